@@ -1,0 +1,63 @@
+//! A position together with the history that the repetition rule needs.
+
+use std::collections::HashMap;
+
+use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
+
+/// The halfmove clock at which the game is drawn, unless the last move mated.
+pub const FIFTY_MOVE_PLIES: u32 = 100;
+
+/// Equal for positions that the repetition rule calls the same.
+pub fn key(position: &Chess) -> u64 {
+    position.zobrist_hash::<Zobrist64>(EnPassantMode::Legal).0
+}
+
+/// The position that a legal move leads to.
+pub fn after(position: &Chess, legal: Move) -> Chess {
+    let mut next = position.clone();
+    next.play_unchecked(legal);
+    next
+}
+
+/// A game in progress.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Chess,
+    /// Every position since the last irreversible move, the current one included.
+    seen: HashMap<u64, (Chess, u32)>,
+}
+
+impl Game {
+    pub fn new(position: Chess) -> Self {
+        let seen = HashMap::from([(key(&position), (position.clone(), 1))]);
+        Self { position, seen }
+    }
+
+    pub fn position(&self) -> &Chess {
+        &self.position
+    }
+
+    pub fn play(&mut self, legal: Move) {
+        if self.position.is_irreversible(legal) {
+            self.seen = HashMap::new();
+        }
+        self.position.play_unchecked(legal);
+        self.seen.entry(key(&self.position)).or_insert_with(|| (self.position.clone(), 0)).1 += 1;
+    }
+
+    /// How often the position with this [`key`] has occurred.
+    pub fn occurrences(&self, key: u64) -> u32 {
+        self.seen.get(&key).map_or(0, |(_, count)| *count)
+    }
+
+    /// The positions that draw the game if they come again.
+    pub fn seen_twice(&self) -> impl Iterator<Item = &Chess> {
+        self.seen.values().filter_map(|(position, count)| (*count >= 2).then_some(position))
+    }
+
+    /// Whether a threefold repetition or the clock has drawn the game already.
+    pub fn is_drawn_by_rule(&self, fifty_move_rule: bool) -> bool {
+        let expired = fifty_move_rule && self.position.halfmoves() >= FIFTY_MOVE_PLIES;
+        self.occurrences(key(&self.position)) >= 3 || expired && !self.position.is_checkmate()
+    }
+}

@@ -1,0 +1,116 @@
+//! The distances for one arrangement of the pawns, and how they lie in memory.
+//!
+//! A *word* holds the 64 squares of Black's king. A *cell* holds one word for each square of White's
+//! king: its *lanes*, 10 if folded and 64 if not. A cell's number has six bits for each piece's square.
+
+use shakmaty::{ByColor, Color, Role, Square};
+
+use super::{
+    material::Material,
+    placement::{Man, Placement},
+    plies::{PLANES, Plies},
+    symmetry::{TRIANGLE, triangle_lane},
+};
+
+/// The index of a slice.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// The pawns on their squares. The squares of the pieces and the king mean nothing.
+    template: Placement,
+    pub pieces: usize,
+    pub lanes: usize,
+}
+
+impl Layout {
+    /// `pawns` has six bits for each pawn's square.
+    pub fn new(material: &Material, pawns: usize, folded: bool) -> Self {
+        let pieces = material.pieces().len();
+        let squares = pawns << (6 * pieces);
+        let men = material.others().iter().enumerate().map(|(i, &piece)| Man { piece, square: digit(squares, i) });
+        let template = Placement { king: Square::A1, men: men.collect() };
+        Self { template, pieces, lanes: if folded { TRIANGLE.len() } else { 64 } }
+    }
+
+    pub fn men(&self) -> &[Man] {
+        &self.template.men
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.lanes < 64
+    }
+
+    pub fn cells(&self) -> usize {
+        1 << (6 * self.pieces)
+    }
+
+    /// The number of words stored for each side to move.
+    pub fn stored_words(&self) -> usize {
+        self.cells() * PLANES * self.lanes
+    }
+
+    /// Calls `visit` with the cell, lane and placement of every word whose cell passes `filter`.
+    #[inline]
+    pub fn for_each(&self, filter: impl Fn(usize) -> bool, mut visit: impl FnMut(usize, usize, &Placement)) {
+        let mut placement = self.template.clone();
+        for cell in (0..self.cells()).filter(|&cell| filter(cell)) {
+            for (i, man) in placement.men[..self.pieces].iter_mut().enumerate() {
+                man.square = digit(cell, i);
+            }
+            for lane in 0..self.lanes {
+                placement.king = digit(TRIANGLE.get(lane).filter(|_| self.is_folded()).map_or(lane, |&s| s.into()), 0);
+                visit(cell, lane, &placement);
+            }
+        }
+    }
+
+    /// The cell and lane of a placement that is already folded.
+    pub fn locate(&self, placement: &Placement) -> (usize, usize) {
+        let pieces = placement.men.iter().take_while(|man| man.piece.role != Role::Pawn);
+        let lane = if self.is_folded() { triangle_lane(placement.king.into()) } else { placement.king as usize };
+        (number(pieces.map(|man| man.square)), lane)
+    }
+}
+
+/// The square in place `i` of a cell's or slice's number.
+#[inline(always)]
+pub fn digit(number: usize, i: usize) -> Square {
+    Square::new((number >> (6 * i) & 63) as u32)
+}
+
+/// The inverse of [`digit`].
+pub fn number(squares: impl Iterator<Item = Square>) -> usize {
+    squares.enumerate().map(|(i, square)| (square as usize) << (6 * i)).sum()
+}
+
+#[derive(Debug)]
+pub struct Slice {
+    pub layout: Layout,
+    /// By side to move, then cell, plane and lane: see [`Plies::from_stored`].
+    pub stored: ByColor<Vec<u64>>,
+}
+
+impl Slice {
+    /// A slice in which White wins nothing.
+    pub fn blank(layout: Layout) -> Self {
+        Self { stored: ByColor::new_with(|_| vec![0; layout.stored_words()]), layout }
+    }
+
+    #[inline]
+    fn planes(&self, cell: usize, lane: usize, turn: Color) -> [u64; PLANES] {
+        let lanes = self.layout.lanes;
+        let stored = &self.stored[turn][cell * PLANES * lanes + lane..];
+        std::array::from_fn(|plane| stored[plane * lanes])
+    }
+
+    #[inline]
+    pub fn word(&self, cell: usize, lane: usize, turn: Color) -> Plies {
+        Plies::from_stored(self.planes(cell, lane, turn))
+    }
+
+    /// The plies to White's win in one position, whose placement is already folded.
+    pub fn probe(&self, placement: &Placement, defending_king: Square, turn: Color) -> Option<u8> {
+        let (cell, lane) = self.layout.locate(placement);
+        let bits = self.planes(cell, lane, turn).map(|plane| (plane >> defending_king as u32 & 1) as u8);
+        bits.iter().rev().fold(0u8, |stored, bit| stored << 1 | bit).checked_sub(1)
+    }
+}
