@@ -1,0 +1,64 @@
+//! What several subcommands share.
+
+use std::{
+    error::Error,
+    fmt::Display,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::{
+    network::{Kind, Network},
+    table::{Cache, Tables},
+};
+
+pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+
+#[derive(clap::Args)]
+pub struct TableArguments {
+    /// Threads for solving [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Keep solved endings here, not in the platform's cache folder
+    #[arg(long, value_name = "FOLDER")]
+    cache: Option<PathBuf>,
+    /// Neither read nor write solved endings
+    #[arg(long, conflicts_with = "cache")]
+    no_cache: bool,
+}
+
+impl TableArguments {
+    pub fn tables(&self) -> Tables {
+        let cache = self.cache.as_ref().map(Cache::at).or_else(Cache::standard).filter(|_| !self.no_cache);
+        Tables::new(self.threads.map_or(0, usize::from), cache)
+    }
+}
+
+/// An embedded network by its kind, or else a file.
+pub fn network(name: &Path) -> Outcome<std::sync::Arc<Network>> {
+    match name.to_str().and_then(Kind::named) {
+        Some(kind) => Ok(Network::embedded(kind)),
+        None => Ok(Network::open(name).map_err(about(name))?.into()),
+    }
+}
+
+/// Makes an error name the file that it is about.
+pub fn about<E: Display>(path: &Path) -> impl Fn(E) -> String {
+    move |error| format!("{}: {error}", path.display())
+}
+
+pub fn print(text: impl Display) -> Outcome {
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Outcome {
+    print(serde_json::to_string_pretty(value)?)
+}
+
+/// Drawn on standard error, if that is a terminal.
+pub fn progress(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed:>4} {msg:24}");
+    ProgressBar::new(length).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+}

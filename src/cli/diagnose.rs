@@ -1,0 +1,95 @@
+//! `torres diagnose`
+
+use std::{path::PathBuf, sync::Arc};
+
+use serde_json::json;
+
+use super::common::{self, Outcome, about, print, print_json, progress};
+use crate::{
+    diagnose::{self, Grade, Report, optimal_moves},
+    network::Network,
+    rules::{Game, diagram, fen, parse_fen, san},
+    table::{Judge, Tables},
+};
+
+/// Hold networks against the KRK table, in one position or in all
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  torres diagnose --model sigmoid --model my.onnx --html report.html\n  \
+    torres diagnose '8/8/3k4/8/8/8/8/KR6 w - - 0 1'")]
+pub struct Arguments {
+    /// A KRK position with the rook's side to move [default: every position]
+    fen: Vec<String>,
+    /// An ONNX file, or an embedded model: sigmoid, softmax or policy. Repeat it to compare
+    #[arg(long, value_name = "FILE", default_value = "sigmoid")]
+    model: Vec<PathBuf>,
+    /// Print JSON: an object, or with several models an array of them
+    #[arg(long)]
+    json: bool,
+    /// Also write the report as one web page, with plots and boards
+    #[arg(long, value_name = "FILE", conflicts_with = "fen")]
+    html: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let networks = arguments.model.iter().map(|name| common::network(name)).collect::<Outcome<Vec<_>>>()?;
+    let tables = Tables::new(1, None);
+    if arguments.fen.is_empty() {
+        all_positions(arguments, &networks, &tables)
+    } else {
+        one_position(arguments, &networks, &tables)
+    }
+}
+
+fn print_one_or_all<T: serde::Serialize>(reports: &[T]) -> Outcome {
+    match reports {
+        [only] => print_json(only),
+        _ => print_json(&reports),
+    }
+}
+
+fn all_positions(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tables) -> Outcome {
+    let samples = diagnose::samples(tables);
+    let mut reports = Vec::new();
+    for network in progress(networks.len() as u64).wrap_iter(networks.iter()) {
+        reports.push(Report::new(network, &samples, tables).map_err(about(network.name.as_ref()))?);
+    }
+    if let Some(path) = &arguments.html {
+        std::fs::write(path, diagnose::html(&reports)).map_err(about(path))?;
+    }
+    if arguments.json {
+        return print_one_or_all(&reports);
+    }
+    for report in &reports {
+        print(format!("{}\n{}\n", report.model, report.preface().join("\n")))?;
+        report.tables().iter().try_for_each(print)?;
+        print(if report.worst_misses.is_empty() { "No misses." } else { "Worst misses" })?;
+        report.worst_misses.iter().try_for_each(|miss| print(format!("{:34} {}", miss.fen, miss.summary())))?;
+        print("")?;
+    }
+    if reports.len() > 1 { print(diagnose::side_by_side(&reports)) } else { Ok(()) }
+}
+
+fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tables) -> Outcome {
+    let game = Game::new(parse_fen(&arguments.fen.join(" "))?);
+    let position = game.position();
+    let mut opinions = Vec::new();
+    for network in networks {
+        let opinion = network
+            .opinion(position)
+            .ok_or("the networks need king and rook against king, with the rook's side to move")?;
+        opinions.push(opinion.map_err(about(network.name.as_ref()))?);
+    }
+    let verdicts = Judge::patient(&game, tables, true)?.verdicts();
+    let verdict = verdicts.iter().map(|&(_, verdict)| verdict).max().ok_or("there is no legal move")?;
+    let optimal = optimal_moves(&verdicts);
+    let mut names: Vec<String> = optimal.iter().map(|&legal| san(position, legal)).collect();
+    names.sort();
+    let grades =
+        networks.iter().zip(&opinions).map(|(network, opinion)| (&network.name, Grade::new(opinion, &optimal)));
+    if arguments.json {
+        let report = |(model, grade)| json!({ "model": model, "fen": fen(position), "mate": verdict.mate(), "optimal": names, "grade": grade });
+        return print_one_or_all(&grades.map(report).collect::<Vec<_>>());
+    }
+    print(format!("{}\n\n{} {verdict}.", diagram(position), names.join(" or ")))?;
+    grades.into_iter().try_for_each(|(model, grade)| print(format!("{model}: {grade}")))
+}

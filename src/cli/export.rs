@@ -1,0 +1,18 @@
+//! `torres export`
+
+use std::path::PathBuf;
+
+use super::common::{Outcome, about};
+use crate::{diagnose, table::Tables};
+
+/// Write the KRK features, labels and split as NumPy arrays, for training a network
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  torres export krk-data")]
+pub struct Arguments {
+    /// Created if it does not exist
+    folder: PathBuf,
+}
+
+pub fn run(Arguments { folder }: &Arguments) -> Outcome {
+    Ok(diagnose::export(&diagnose::samples(&Tables::new(1, None)), folder).map_err(about(folder))?)
+}

@@ -1,0 +1,42 @@
+//! The command line: one file for each subcommand.
+
+mod common;
+mod diagnose;
+mod export;
+mod solve;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+/// A chess engine that plays endings of up to four men perfectly. With no arguments it speaks UCI.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  printf 'position fen 8/8/3k4/8/8/8/8/KR6 w - -\\ngo depth 1\\n' | torres")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Arguments),
+    Diagnose(diagnose::Arguments),
+    Export(export::Arguments),
+}
+
+/// Runs Torres with the arguments of this process, and returns its exit status.
+pub fn run() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let outcome = match Arguments::parse().command {
+        None => crate::uci::serve().map_err(Into::into),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Diagnose(arguments)) => diagnose::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // A reader such as `head` may leave early, which needs no message.
+    if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        eprintln!("error: {error}");
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,126 @@
+//! How long to think: the limits of one `go`, and the signals that arrive meanwhile.
+
+use std::{
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use shakmaty::{ByColor, Color, Move};
+
+/// How many more moves a clock is assumed to be for, where it does not say.
+const MOVES_AHEAD: u32 = 26;
+
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub clock: ByColor<Option<Duration>>,
+    pub increment: ByColor<Duration>,
+    pub moves_to_go: Option<u32>,
+    pub move_time: Option<Duration>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// Stop on finding a mate in this many moves.
+    pub mate: Option<u32>,
+    /// Choose among these only, unless there are none.
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budget {
+    /// Start no new iteration after this.
+    pub soft: Duration,
+    /// Stop at once after this.
+    pub hard: Duration,
+}
+
+impl Limits {
+    pub fn is_unlimited(&self) -> bool {
+        self.budget(Color::White, Duration::ZERO).is_none()
+            && self.depth.or(self.mate).is_none()
+            && self.nodes.is_none()
+    }
+
+    /// `None` without a clock. Where only the opponent's clock is given, it stands in for ours.
+    pub(super) fn budget(&self, us: Color, overhead: Duration) -> Option<Budget> {
+        let by_clock = self.clock[us].or(self.clock[!us]).map(|clock| {
+            let left = clock.saturating_sub(overhead);
+            let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(MOVES_AHEAD, |moves| moves.min(40));
+            let share = left / moves + self.increment[us] * 3 / 4;
+            let hard = (share * 3).min(if moves == 1 { left * 3 / 4 } else { left / 3 });
+            Budget { soft: (share * 3 / 5).min(hard), hard }
+        });
+        let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
+        match (by_clock, fixed) {
+            (Some(budget), Some(time)) => Some(Budget { soft: budget.soft.min(time), hard: budget.hard.min(time) }),
+            (budget, time) => budget.or(time.map(|time| Budget { soft: time, hard: time })),
+        }
+    }
+}
+
+/// Shared between the thread that reads commands and the one that thinks.
+#[derive(Debug)]
+pub struct Signals {
+    asked: Instant,
+    /// Unset while pondering.
+    clock_started: OnceLock<Instant>,
+    stopped: AtomicBool,
+}
+
+impl Signals {
+    pub fn new(pondering: bool) -> Self {
+        let asked = Instant::now();
+        let clock_started = if pondering { OnceLock::new() } else { asked.into() };
+        Self { asked, clock_started, stopped: AtomicBool::new(false) }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
+    pub fn ponder_hit(&self) {
+        self.clock_started.get_or_init(Instant::now);
+    }
+
+    pub fn is_pondering(&self) -> bool {
+        self.clock_started.get().is_none()
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.asked.elapsed()
+    }
+
+    /// Whether thinking was stopped, or has had `allowed` of our own time.
+    pub(super) fn is_past(&self, allowed: Option<Duration>) -> bool {
+        self.is_stopped() || self.clock_started.get().zip(allowed).is_some_and(|(start, time)| start.elapsed() >= time)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_budget_spends_the_whole_clock() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        let overhead = Duration::from_millis(20);
+        for _ in 0..2000 {
+            let mut time = || Duration::from_millis(rng.u64(..100_000) >> rng.u8(..17));
+            let (clock, increment) = (time(), time());
+            let limits = Limits {
+                clock: ByColor { white: Some(clock), black: None },
+                increment: ByColor::new_with(|_| increment),
+                move_time: Some(time()),
+                moves_to_go: rng.choice([None, Some(0), Some(1), Some(2), Some(300)]).unwrap(),
+                ..Limits::default()
+            };
+            let Budget { soft, hard } = limits.budget(Color::White, overhead).unwrap();
+            assert!(soft <= hard && hard <= clock.saturating_sub(overhead) * 3 / 4 && Some(hard) <= limits.move_time);
+        }
+    }
+}

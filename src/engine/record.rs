@@ -1,0 +1,94 @@
+//! One record for each move: what MultiPV, diagnostics, `probe` and explanations all read.
+
+use std::fmt;
+
+use shakmaty::Move;
+
+use crate::{
+    search::{Estimate, Line},
+    table::Verdict,
+};
+
+/// For the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// From a table.
+    Proven(Verdict),
+    /// Moves to a mate that a search found, negative for the side that is mated. A faster one may exist.
+    Mate(i32),
+    Centipawns(i32),
+}
+
+impl Score {
+    pub fn mate(self) -> Option<i32> {
+        match self {
+            Self::Proven(verdict) => verdict.mate(),
+            Self::Mate(moves) => Some(moves),
+            Self::Centipawns(_) => None,
+        }
+    }
+
+    /// One scale for all scores, on which a proven win is 20000 less the plies to zeroing.
+    pub fn centipawns(self) -> i32 {
+        match (self, self.mate()) {
+            (_, Some(moves)) if moves > 0 => 32_000 - moves.min(1_000),
+            (_, Some(moves)) => -32_000 - moves.max(-1_000),
+            (Self::Proven(Verdict::Wins(plies)), _) => 20_000 - plies as i32,
+            (Self::Proven(Verdict::Loses(plies)), _) => plies as i32 - 20_000,
+            (Self::Centipawns(value), _) => value,
+            _ => 0,
+        }
+    }
+}
+
+/// Reads on from the name of a move.
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Proven(verdict) => verdict.fmt(f),
+            Self::Mate(moves) if moves > 0 => write!(f, "mates in {moves}"),
+            Self::Mate(moves) => write!(f, "is mated in {}", moves.unsigned_abs()),
+            Self::Centipawns(value) => write!(f, "is worth {:+.2}", f64::from(value) / 100.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub score: Score,
+    /// The network's score for the move, in KRK.
+    pub network: Option<f32>,
+    /// Starts with the move itself.
+    pub line: Vec<Move>,
+}
+
+impl Record {
+    pub fn first(&self) -> Move {
+        self.line[0]
+    }
+}
+
+impl From<Line> for Record {
+    fn from(Line { estimate, moves }: Line) -> Self {
+        let plies = moves.len() as i32;
+        let score = match estimate {
+            Estimate::Centipawns(value) => Score::Centipawns(value),
+            Estimate::Mate if plies % 2 == 1 => Score::Mate((plies + 1) / 2),
+            Estimate::Mate => Score::Mate(-plies / 2),
+        };
+        Self { score, network: None, line: moves }
+    }
+}
+
+/// The best moves so far, and the work that they took.
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// Best first; empty if the game is over.
+    pub records: Vec<Record>,
+    pub depth: usize,
+    pub deepest: usize,
+    pub nodes: u64,
+    pub table_hits: u64,
+    /// Trouble that the user should hear of.
+    pub warning: Option<String>,
+}

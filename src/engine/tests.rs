@@ -1,0 +1,79 @@
+use rayon::prelude::*;
+use shakmaty::Position;
+
+use super::*;
+use crate::{
+    diagnose::samples,
+    rules::{after, uci},
+    table::{
+        Verdict,
+        tests::{TABLES, game},
+    },
+};
+
+fn depth(plies: u32) -> Limits {
+    Limits { depth: Some(plies), ..Limits::default() }
+}
+
+#[test]
+fn every_krk_move_is_the_first_optimal_one_in_the_networks_order() {
+    let network = Network::embedded(Kind::Sigmoid);
+    samples(&TABLES).par_iter().for_each(|sample| {
+        let game = Game::new(sample.position());
+        let opinion = network.opinion(game.position()).unwrap().unwrap();
+        let mut judge = Judge::patient(&game, &TABLES, true).unwrap();
+        let chosen = exact::rank(&mut judge, &game.position().legal_moves(), Some(&opinion))[0];
+        let first_optimal = opinion.moves.iter().find(|(legal, _)| sample.optimal.contains(legal)).unwrap();
+        assert_eq!((chosen.legal, chosen.verdict), (first_optimal.0, Verdict::Mates(2 * sample.mate - 1)));
+    });
+}
+
+#[test]
+fn the_network_plays_without_a_table() {
+    let tables = Tables::new(1, None);
+    let mut engine = Engine::new(tables.clone());
+    engine.settings.network_plays = true;
+    let analysis = engine.analyse(&game("8/8/3k4/8/8/8/8/KR6 w - - 0 1", ""), &depth(1));
+    assert!(["a1b2", "b1e1"].contains(&uci(analysis.records[0].first()).as_str()));
+    assert!(!tables.shelf().holds(&"KRK".parse().unwrap(), crate::table::Metric::Mate));
+}
+
+#[test]
+fn the_search_finds_mates_and_gives_their_whole_lines() {
+    for (fen, moves) in [
+        ("6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1", 1),
+        ("r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - - 0 1", 2),
+        ("r6k/6pp/8/6N1/2Q5/8/5PPP/6K1 w - - 0 1", 4),
+    ] {
+        let game = game(fen, "");
+        let record = Engine::new(TABLES.clone()).analyse(&game, &depth(11)).records.remove(0);
+        assert_eq!(record.score, Score::Mate(moves), "{fen}");
+        assert!(record.line.iter().fold(game.position().clone(), |position, &m| after(&position, m)).is_checkmate());
+    }
+}
+
+#[test]
+fn the_search_finishes_its_line_from_the_table() {
+    let game = game("k7/8/8/8/3r4/8/3Q3n/6K1 w - - 0 1", "");
+    TABLES.solve(&Material::one_capture_from(game.position().board()), crate::table::Metric::Mate);
+    let analysis = Engine::new(TABLES.clone()).analyse(&game, &depth(3));
+    assert_eq!(uci(analysis.records[0].first()), "d2d4");
+    assert!(analysis.table_hits > 0 && analysis.records[0].score.mate() > Some(3));
+}
+
+#[test]
+fn a_losing_search_takes_the_third_repetition() {
+    let game = game("1nb1k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1", "g1f3 b8c6 f3g1 c6b8 g1f3 b8c6 f3g1");
+    let record = Engine::new(TABLES.clone()).analyse(&game, &depth(6)).records.remove(0);
+    assert_eq!((record.score, record.line.len(), uci(record.line[0])), (Score::Centipawns(0), 1, "c6b8".into()));
+}
+
+#[test]
+fn a_stopped_engine_still_moves_and_is_exact_with_three_men() {
+    let signals = Signals::new(false);
+    signals.stop();
+    let think =
+        |fen| Engine::new(Tables::new(1, None)).think(&game(fen, ""), &Limits::default(), &signals, &mut |_| ());
+    assert_eq!(think("8/8/3k4/8/8/8/8/KR6 w - - 0 1").records[0].score, Score::Proven(Verdict::Mates(29)));
+    assert_eq!(uci(think("k7/8/8/8/3r4/8/3Q4/6K1 w - - 0 1").records[0].first()), "d2d4");
+}

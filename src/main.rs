@@ -1,0 +1,5 @@
+//! The `torres` binary.
+
+fn main() -> std::process::ExitCode {
+    torres::run()
+}
