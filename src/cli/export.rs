@@ -14,5 +14,5 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder }: &Arguments) -> Outcome {
-    Ok(diagnose::export(&diagnose::samples(&Tables::new(1, None)), folder).map_err(about(folder))?)
+    Ok(diagnose::export(&Tables::new(1, None), folder).map_err(about(folder))?)
 }

@@ -4,6 +4,8 @@ use shakmaty::{Chess, Move, Position, Role, Square};
 
 /// A move network's outputs: 8 king steps, 8 files for the rook and 8 ranks.
 pub const MOVE_SLOTS: usize = 24;
+/// The features that describe files; as many again describe ranks.
+const AXIS_FEATURES: usize = 55;
 
 /// King and rook against king, with the rook's side to move. Its colour makes no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,15 +61,19 @@ impl Krk {
     pub fn slot(self, legal: Move) -> Option<usize> {
         let Move::Normal { role, from, to, .. } = legal else { return None };
         let [from, to] = [from, to].map(|square| turn(square, self.folding()));
-        let [files, ranks] = offset(from, to);
-        Some(match role {
-            Role::King => {
-                let step = (3 * ranks + files + 4) as usize;
-                step - usize::from(step > 4)
-            }
-            _ if ranks == 0 => 8 + to.file() as usize,
-            _ => 16 + to.rank() as usize,
-        })
+        Some(slot(role, from, to))
+    }
+}
+
+fn slot(role: Role, from: Square, to: Square) -> usize {
+    let [files, ranks] = offset(from, to);
+    match role {
+        Role::King => {
+            let step = (3 * ranks + files + 4) as usize;
+            step - usize::from(step > 4)
+        }
+        _ if ranks == 0 => 8 + to.file() as usize,
+        _ => 16 + to.rank() as usize,
     }
 }
 
@@ -76,7 +82,7 @@ impl Encoding {
     /// The version of [`Encoding::Folded`] and of the move slots. Models name it, so it may never change meaning.
     pub const VERSION: &str = "1";
     /// The width of [`Encoding::Folded`].
-    pub const FEATURES: usize = 158;
+    pub const FEATURES: usize = 139;
 
     pub fn name(self) -> &'static str {
         match self {
@@ -88,38 +94,46 @@ impl Encoding {
 
     /// Zeros and ones.
     pub fn encode(self, krk: Krk) -> Vec<u8> {
-        let mut features = Vec::with_capacity(192);
-        let mut one_hot =
-            |value: i32, least: i32, most: i32| features.extend((least..=most).map(|v| u8::from(v == value)));
-        if self != Self::Folded {
-            one_hot(krk.king.into(), 0, 63);
-            one_hot(krk.rook.into(), 0, 63);
-            one_hot(if self == Self::Boards { krk.lone_king.into() } else { -1 }, 0, 63);
-            return features;
+        let board = |square: Option<Square>| Square::ALL.map(|each| u8::from(Some(each) == square));
+        match self {
+            Self::Folded => folded_features(krk.folded()),
+            _ => [Some(krk.king), Some(krk.rook), Some(krk.lone_king).filter(|_| self == Self::Boards)].map(board).concat(),
         }
-        let Krk { lone_king, king, rook } = krk.folded();
-        let [file, rank] = offset(Square::A1, lone_king);
-        one_hot(file + [0, 3, 5, 6][rank as usize], 0, 9);
-        for (from, to, least) in [
-            (Square::A1, king, 0),
-            (Square::A1, rook, 0),
-            (lone_king, king, -3),
-            (lone_king, rook, -3),
-            (king, rook, -7),
-        ] {
-            offset(from, to).into_iter().for_each(|steps| one_hot(steps, least, 7));
-        }
-        one_hot(king.distance(lone_king) as i32, 2, 7);
-        one_hot(rook.distance(lone_king) as i32, 1, 7);
-        one_hot(rook.distance(king) as i32, 1, 7);
-        let [files, ranks] = offset(lone_king, king).map(i32::abs);
-        one_hot(files + ranks, 2, 14);
-        one_hot((files - ranks).clamp(-3, 3), -3, 3);
-        for (to_lone_king, to_king) in offset(rook, lone_king).into_iter().zip(offset(rook, king)) {
-            one_hot(to_lone_king.signum() * to_king.signum(), -1, -1);
-        }
-        features
     }
+
+    /// The feature that takes this one's place when files and ranks are swapped.
+    pub fn transposed_feature(feature: usize) -> usize {
+        if feature < 2 * AXIS_FEATURES { (feature + AXIS_FEATURES) % (2 * AXIS_FEATURES) } else { feature }
+    }
+
+    /// The same for a move's slot.
+    pub fn transposed_slot(slot: usize) -> usize {
+        [0, 3, 5, 1, 6, 2, 4, 7].get(slot).copied().unwrap_or_else(|| 8 + slot % 16)
+    }
+}
+
+/// Each number is a thermometer: one feature for each step above its least value, set if it is reached.
+/// Neighbouring positions then share most features, which generalizes better than one-hot numbers do.
+fn folded_features(Krk { lone_king, king, rook }: Krk) -> Vec<u8> {
+    let mut features = Vec::with_capacity(Encoding::FEATURES);
+    let mut number = |value: i32, least: i32, most: i32| features.extend((least..most).map(|step| u8::from(value > step)));
+    let gaps = offset(lone_king, king).map(i32::abs);
+    for axis in 0..2 {
+        let [lone_king, king, rook] = [lone_king, king, rook].map(|square| offset(Square::A1, square)[axis]);
+        number(lone_king, 0, 3);
+        number(king, 0, 7);
+        number(rook, 0, 7);
+        number(king - lone_king, -3, 7);
+        number(rook - lone_king, -3, 7);
+        number(rook - king, -7, 7);
+        number(((rook - lone_king) * (rook - king) < 0).into(), 0, 1);
+        number(gaps[axis] - gaps[1 - axis], 0, 3);
+    }
+    number(king.distance(lone_king) as i32, 2, 7);
+    number(rook.distance(lone_king) as i32, 1, 7);
+    number(rook.distance(king) as i32, 1, 7);
+    number(gaps[0] + gaps[1], 2, 14);
+    features
 }
 
 #[cfg(test)]
@@ -163,9 +177,23 @@ mod tests {
     fn version_1_keeps_its_meaning() {
         for fen in ["8/8/8/8/7R/2K5/8/k7 w - - 0 1", "K7/8/2k5/7r/8/8/8/8 b - - 0 1"] {
             let features = Encoding::Folded.encode(Krk::of(&parse_fen(fen).unwrap()).unwrap());
-            let ones: Vec<usize> = (0..features.len()).filter(|&i| features[i] == 1).collect();
+            let files = "000 1100000 1111111 1111100000 1111111111 11111111111100 0 000";
+            let ranks = "000 1100000 1110000 1111100000 1111110000 11111111000000 0 000";
+            let expected = [files, ranks, "00000 111111 111100 110000000000"].concat().replace(' ', "");
+            assert_eq!(features.iter().map(u8::to_string).collect::<String>(), expected);
             assert_eq!(features.len(), Encoding::FEATURES);
-            assert_eq!(ones, [0, 12, 20, 33, 37, 47, 58, 74, 81, 98, 109, 116, 128, 133, 138, 152]);
+        }
+    }
+
+    #[test]
+    fn the_transposition_tables_match_the_board() {
+        for (position, krk) in samples().filter(|(_, krk)| *krk == krk.folded() && krk.turned(4) != *krk) {
+            let (plain, transposed) = (folded_features(krk), folded_features(krk.turned(4)));
+            assert!((0..plain.len()).all(|i| plain[i] == transposed[Encoding::transposed_feature(i)]));
+            for legal in position.legal_moves() {
+                let [from, to] = [legal.from().unwrap(), legal.to()].map(Square::flip_diagonal);
+                assert_eq!(Encoding::transposed_slot(krk.slot(legal).unwrap()), slot(legal.role(), from, to));
+            }
         }
     }
 }

@@ -43,6 +43,18 @@ impl Layout {
         1 << (6 * self.pieces)
     }
 
+    /// A *row* is the cells that differ only in the first piece's square.
+    pub fn cells_in_row(&self) -> usize {
+        self.cells().min(64)
+    }
+
+    /// Where one plane of a cell is stored, counted in cells. A ply writes few planes, and this order
+    /// lets it write each in sequence.
+    #[inline]
+    pub fn stored_at(&self, cell: usize, plane: usize) -> usize {
+        (cell / 64 * PLANES + plane) * self.cells_in_row() + cell % 64
+    }
+
     /// The number of words stored for each side to move.
     pub fn stored_words(&self) -> usize {
         self.cells() * PLANES * self.lanes
@@ -85,7 +97,7 @@ pub fn number(squares: impl Iterator<Item = Square>) -> usize {
 #[derive(Debug)]
 pub struct Slice {
     pub layout: Layout,
-    /// By side to move, then cell, plane and lane: see [`Plies::from_stored`].
+    /// By side to move, then [`Layout::stored_at`] and lane. See also [`Plies::from_stored`].
     pub stored: ByColor<Vec<u64>>,
 }
 
@@ -97,9 +109,8 @@ impl Slice {
 
     #[inline]
     fn planes(&self, cell: usize, lane: usize, turn: Color) -> [u64; PLANES] {
-        let lanes = self.layout.lanes;
-        let stored = &self.stored[turn][cell * PLANES * lanes + lane..];
-        std::array::from_fn(|plane| stored[plane * lanes])
+        let stored = &self.stored[turn];
+        std::array::from_fn(|plane| stored[self.layout.stored_at(cell, plane) * self.layout.lanes + lane])
     }
 
     #[inline]

@@ -27,10 +27,17 @@ impl Symmetry {
         Self(mirror.0 + 4 * (image / 8 > image % 8) as u8)
     }
 
+    /// Turns every square of a number that has six bits for each.
+    #[inline(always)]
+    pub const fn number(self, squares: usize) -> usize {
+        const FILES: usize = 0o07_07_07_07_07;
+        let mirrored = squares ^ (FILES * (self.0 as usize & 1)) ^ ((FILES << 2) * (self.0 as usize & 2));
+        if self.0 & 4 == 0 { mirrored } else { mirrored >> 3 & FILES | (mirrored & FILES) << 3 }
+    }
+
     #[inline(always)]
     pub const fn index(self, square: u8) -> u8 {
-        let mirrored = square ^ (7 * (self.0 & 1)) ^ (28 * (self.0 & 2));
-        if self.0 & 4 == 0 { mirrored } else { (mirrored >> 3 | mirrored << 3) & 63 }
+        self.number(square as usize) as u8 & 63
     }
 
     pub fn square(self, square: Square) -> Square {

@@ -40,9 +40,6 @@ const REACH: [[u8; 16]; 64] = {
     reach
 };
 
-/// The squares outside the triangle that a king inside it can step to.
-const HALO: [u8; 12] = [4, 12, 20, 28, 36, 35, 34, 26, 25, 17, 16, 8];
-
 fn steps(role: Role) -> Range<usize> {
     match role {
         Role::Rook => 0..4,
@@ -86,7 +83,7 @@ impl<const L: usize> Moves<L> {
     /// The image of the number made of `digits` squares.
     #[inline(always)]
     fn turned(number: usize, digits: usize, symmetry: Symmetry) -> usize {
-        (0..digits).map(|i| usize::from(symmetry.index(digit(number, i).into())) << (6 * i)).sum()
+        symmetry.number(number) & ((1 << (6 * digits)) - 1)
     }
 
     /// The cells of a row (64 cells, one for each square of the first piece) that hold real positions
@@ -164,11 +161,15 @@ impl<const L: usize> Moves<L> {
             board[padded(lane_square::<L>(lane))] = target[cell][lane];
         }
         if L < 64 {
-            for square in HALO {
-                let symmetry = Symmetry::folding(square);
-                let mirrored = &target[Self::turned(cell, self.pieces.len(), symmetry)];
-                board[padded(square.into())] = symmetry.undo(mirrored[triangle_lane(symmetry.index(square))]);
+            // The squares just outside the triangle. Written out, each one's symmetry is a constant.
+            macro_rules! fill {
+                ($($square:literal)*) => {$(
+                    let symmetry = const { Symmetry::folding($square) };
+                    let mirrored = &target[Self::turned(cell, self.pieces.len(), symmetry)];
+                    board[padded($square)] = symmetry.undo(mirrored[triangle_lane(symmetry.index($square))]);
+                )*};
             }
+            fill!(4 12 20 28 36 35 34 26 25 17 16 8);
         }
         let mut reach = [0; L];
         for (lane, word) in reach.iter_mut().enumerate() {

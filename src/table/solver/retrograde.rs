@@ -11,7 +11,7 @@ use super::{
 };
 use crate::table::{
     plies::{PLANES, Plies},
-    slice::Slice,
+    slice::{Layout, Slice},
 };
 
 /// Below this many rows a thread would spend longer waking than working.
@@ -44,11 +44,12 @@ impl<const L: usize> Frontier<L> {
 }
 
 struct Retrograde<'a, const L: usize> {
+    layout: &'a Layout,
     moves: Moves<L>,
     vectors: Vectors,
     /// White's positions not yet won, and Black's not yet lost.
     open: ByColor<&'a mut [Cell<L>]>,
-    stored: ByColor<&'a mut [[Cell<L>; PLANES]]>,
+    stored: ByColor<&'a mut [Cell<L>]>,
     /// One bit for each cell that Black must look at again.
     reopened: Vec<u64>,
     lost: Frontier<L>,
@@ -65,10 +66,11 @@ pub fn solve<const L: usize>(
 ) -> bool {
     let cells = slice.layout.cells();
     let mut state = Retrograde::<L> {
+        layout: &slice.layout,
         moves: Moves::new(&slice.layout),
         vectors,
         open: seeds.open.as_mut().map(|words| words.as_chunks_mut().0),
-        stored: slice.stored.as_mut().map(|words| words.as_chunks_mut().0.as_chunks_mut().0),
+        stored: slice.stored.as_mut().map(|words| words.as_chunks_mut().0),
         reopened: vec![!0; cells.div_ceil(64)],
         lost: Frontier::new(cells),
         lost_before: Frontier::new(cells),
@@ -106,7 +108,7 @@ impl<const L: usize> Retrograde<'_, L> {
         }
         let sweep =
             Sweep { moves: &self.moves, target: self.open.white, changed: &self.reopened, ply, vectors: self.vectors };
-        let rows = self.open.black.par_chunks_mut(64).zip(self.stored.black.par_chunks_mut(64));
+        let rows = self.open.black.par_chunks_mut(64).zip(self.stored.black.par_chunks_mut(64 * PLANES));
         (rows, self.lost.cells.par_chunks_mut(64), &mut self.lost.changed)
             .into_par_iter()
             .enumerate()
@@ -123,7 +125,7 @@ impl<const L: usize> Retrograde<'_, L> {
             return;
         }
         let sweep = Sweep { moves: &self.moves, target, changed, ply, vectors: self.vectors };
-        (self.open.white.par_chunks_mut(64), self.stored.white.par_chunks_mut(64), &mut self.reopened)
+        (self.open.white.par_chunks_mut(64), self.stored.white.par_chunks_mut(64 * PLANES), &mut self.reopened)
             .into_par_iter()
             .enumerate()
             .with_min_len(ROWS_PER_TASK)
@@ -139,7 +141,7 @@ impl<const L: usize> Retrograde<'_, L> {
                 for (lost, unchecked) in self.lost.cells[cell].iter_mut().zip(&self.open.white[cell]) {
                     *lost &= !unchecked;
                 }
-                self.stored.black[cell][0] = self.lost.cells[cell];
+                self.stored.black[self.layout.stored_at(cell, 0)] = self.lost.cells[cell];
             }
         }
     }
@@ -156,7 +158,7 @@ impl<const L: usize> Retrograde<'_, L> {
                     return;
                 }
                 self.open.white[cell][lane] ^= won;
-                planes_of(ply).for_each(|plane| self.stored.white[cell][plane][lane] |= won);
+                planes_of(ply).for_each(|plane| self.stored.white[self.layout.stored_at(cell, plane)][lane] |= won);
             }
         }
         let changed = if matches!(news, News::LostAfterCapture) { &mut self.lost.changed } else { &mut self.reopened };
@@ -166,7 +168,7 @@ impl<const L: usize> Retrograde<'_, L> {
     /// Takes back whatever this ply decided about a drawn position, before any other can read it.
     fn undo(&mut self, &Drawn { turn, cell, lane, defending_king }: &Drawn) {
         let bit = Bitboard::from(defending_king).0;
-        self.stored[turn][cell].iter_mut().for_each(|plane| plane[lane] &= !bit);
+        (0..PLANES).for_each(|plane| self.stored[turn][self.layout.stored_at(cell, plane)][lane] &= !bit);
         match turn {
             Color::White => self.open.white[cell][lane] |= bit,
             Color::Black => self.lost.cells[cell][lane] &= !bit,

@@ -40,7 +40,8 @@ pub struct Sweep<'a, const L: usize> {
 pub struct Row<'a, const L: usize> {
     pub number: usize,
     pub open: &'a mut [Cell<L>],
-    pub stored: &'a mut [[Cell<L>; PLANES]],
+    /// By plane, then cell.
+    pub stored: &'a mut [Cell<L>],
     /// Receives the positions decided now; empty if nobody needs them.
     pub fresh: &'a mut [Cell<L>],
 }
@@ -65,6 +66,7 @@ impl<const L: usize> Sweep<'_, L> {
     #[inline(always)]
     fn decide<const WHITE: bool>(&self, row: Row<'_, L>) -> u64 {
         let mover = Color::from_white(WHITE);
+        let cells = row.open.len();
         let mut changed = 0;
         for square in self.moves.worth_visiting(mover, row.number, self.changed) {
             let i = square as usize;
@@ -84,7 +86,7 @@ impl<const L: usize> Sweep<'_, L> {
                 open[lane] ^= decided[lane];
             }
             for plane in planes_of(self.ply) {
-                for (word, bits) in row.stored[i][plane].iter_mut().zip(&decided) {
+                for (word, bits) in row.stored[plane * cells + i].iter_mut().zip(&decided) {
                     *word |= bits;
                 }
             }
