@@ -13,7 +13,10 @@ fn the_three_founding_positions() {
         ("8/8/8/2R5/8/2K5/8/1k6 w - - 0 0", 2, ["Kb3", "Ra5"], "mixed"),
     ] {
         let report = json(&["diagnose", fen]);
-        assert_eq!([&report["mate"], &report["optimal"], &report["grade"]["table"]], [&json!(mate), &json!(optimal), &json!(category)]);
+        assert_eq!(
+            [&report["mate"], &report["optimal"], &report["grade"]["table"]],
+            [&json!(mate), &json!(optimal), &json!(category)]
+        );
     }
     assert!(refusal(&["diagnose", "8/8/3k4/8/8/8/8/KQ6 w"]).contains("king and rook against king"));
 }

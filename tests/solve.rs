@@ -37,7 +37,14 @@ fn a_damaged_or_foreign_file_is_solved_again_and_replaced() {
     let whole = fs::read(&path).unwrap();
     let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 4], &whole[at + 1..]].concat();
     let foreign = fs::read(cache.path().join("KNvKP.mate.v1")).unwrap();
-    for damaged in [whole[..whole.len() / 2].to_vec(), Vec::new(), flipped(3), flipped(whole.len() / 2), flipped(whole.len() - 1), foreign] {
+    for damaged in [
+        whole[..whole.len() / 2].to_vec(),
+        Vec::new(),
+        flipped(3),
+        flipped(whole.len() / 2),
+        flipped(whole.len() - 1),
+        foreign,
+    ] {
         fs::write(&path, damaged).unwrap();
         assert_eq!(solve(cache.path()), (truth.clone(), true));
         assert!(fs::read(&path).unwrap() == whole);
@@ -77,7 +84,9 @@ fn a_kill_during_a_write_leaves_no_bad_table() {
 #[test]
 fn two_processes_can_write_at_once() {
     let cache = tempfile::tempdir().unwrap();
-    let [first, second] = std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| solve(cache.path()).0)).map(|run| run.join().unwrap()));
+    let [first, second] = std::thread::scope(|scope| {
+        [(); 2].map(|()| scope.spawn(|| solve(cache.path()).0)).map(|run| run.join().unwrap())
+    });
     assert_eq!(first, second);
     assert_eq!(solve(cache.path()), (first, false));
 }

@@ -13,7 +13,8 @@ fn a_piped_search_finishes_and_an_endless_one_stops() {
 
 #[test]
 fn a_proven_mate_comes_with_its_whole_line() {
-    let output = converse(&format!("setoption name UCI_ShowWDL value true\nposition fen {MATE_IN_15}\ngo wtime 0 btime 0\n"));
+    let output =
+        converse(&format!("setoption name UCI_ShowWDL value true\nposition fen {MATE_IN_15}\ngo wtime 0 btime 0\n"));
     let info = output.lines().next().unwrap();
     assert!(info.contains("score mate 15 wdl 1000 0 0 ") && !info.contains("tbhits 0"), "{info}");
     assert_eq!(info.split(" pv ").nth(1).unwrap().split(' ').count(), 29);
@@ -23,7 +24,8 @@ fn a_proven_mate_comes_with_its_whole_line() {
 fn multipv_gives_a_full_ordered_set() {
     for position in ["startpos".to_owned(), format!("fen {MATE_IN_15}")] {
         let output = converse(&format!("setoption name multipv value 4\nposition {position}\ngo nodes 5000\n"));
-        let ranks: Vec<&str> = output.lines().filter_map(|line| line.split(" multipv ").nth(1)?.split(' ').next()).collect();
+        let ranks: Vec<&str> =
+            output.lines().filter_map(|line| line.split(" multipv ").nth(1)?.split(' ').next()).collect();
         assert!(!ranks.is_empty() && ranks.chunks(4).all(|set| set == ["1", "2", "3", "4"]), "{output}");
     }
 }
@@ -47,7 +49,9 @@ fn commands_sent_without_waiting_each_get_their_own_answer() {
 #[test]
 fn a_bad_position_is_never_answered_with_the_last_good_one() {
     let overlong = format!("startpos moves {}", "g1f3 g8f6 f3g1 f6g8 ".repeat(60_000));
-    for (bad, cause) in [("startpos moves e2e5", "e2e5"), ("fen", "FEN"), ("startpos e2e4", "e2e4"), (&overlong, "limit")] {
+    for (bad, cause) in
+        [("startpos moves e2e5", "e2e5"), ("fen", "FEN"), ("startpos e2e4", "e2e4"), (&overlong, "limit")]
+    {
         let output = converse(&format!("position fen {MATE_IN_2}\nposition {bad}\ngo depth 1\n"));
         assert!(best_moves(&output) == ["0000"] && output.contains(cause), "{output}");
     }
@@ -105,7 +109,8 @@ fn a_users_own_model_takes_over() {
         let output = converse(&format!("{option}\ndebug on\nposition fen {MATE_IN_15}\ngo depth 1\n"));
         output.lines().filter(|line| line.starts_with("info string")).collect::<String>()
     };
-    let own = ask(&format!("setoption name WeightsFile value {}/models/category-softmax.onnx", env!("CARGO_MANIFEST_DIR")));
+    let own =
+        ask(&format!("setoption name WeightsFile value {}/models/category-softmax.onnx", env!("CARGO_MANIFEST_DIR")));
     assert_eq!(own, ask("setoption name Network value softmax"));
     assert_ne!(own, ask("setoption name WeightsFile value"));
 }

@@ -36,7 +36,8 @@ pub fn export(tables: &Tables, folder: &Path) -> io::Result<()> {
     write("mate", 1, &|sample| vec![sample.mate as u8])?;
     write("part", 1, &|sample| vec![sample.part as u8])?;
     write("class", 4, &|sample| sample.class.to_le_bytes().to_vec())?;
-    let permutation = |length: usize, image: fn(usize) -> usize| (0..length).map(|i| image(i) as u8).collect::<Vec<_>>();
+    let permutation =
+        |length: usize, image: fn(usize) -> usize| (0..length).map(|i| image(i) as u8).collect::<Vec<_>>();
     write_array(folder, "transposed-features", 1, 1, &permutation(Encoding::FEATURES, Encoding::transposed_feature))?;
     write_array(folder, "transposed-slots", 1, 1, &permutation(MOVE_SLOTS, Encoding::transposed_slot))?;
     fs::write(folder.join("encoding.txt"), Encoding::VERSION)

@@ -97,7 +97,9 @@ impl Encoding {
         let board = |square: Option<Square>| Square::ALL.map(|each| u8::from(Some(each) == square));
         match self {
             Self::Folded => folded_features(krk.folded()),
-            _ => [Some(krk.king), Some(krk.rook), Some(krk.lone_king).filter(|_| self == Self::Boards)].map(board).concat(),
+            _ => [Some(krk.king), Some(krk.rook), Some(krk.lone_king).filter(|_| self == Self::Boards)]
+                .map(board)
+                .concat(),
         }
     }
 
@@ -116,7 +118,8 @@ impl Encoding {
 /// Neighbouring positions then share most features, which generalizes better than one-hot numbers do.
 fn folded_features(Krk { lone_king, king, rook }: Krk) -> Vec<u8> {
     let mut features = Vec::with_capacity(Encoding::FEATURES);
-    let mut number = |value: i32, least: i32, most: i32| features.extend((least..most).map(|step| u8::from(value > step)));
+    let mut number =
+        |value: i32, least: i32, most: i32| features.extend((least..most).map(|step| u8::from(value > step)));
     let gaps = offset(lone_king, king).map(i32::abs);
     for axis in 0..2 {
         let [lone_king, king, rook] = [lone_king, king, rook].map(|square| offset(Square::A1, square)[axis]);
