@@ -6,6 +6,8 @@
 mod cli;
 mod diagnose;
 mod engine;
+mod explain;
+mod formats;
 mod network;
 mod render;
 mod rules;
@@ -14,3 +16,10 @@ mod table;
 mod uci;
 
 pub use cli::run;
+
+/// Property tests run the same cases every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(8);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,60 +1,33 @@
 //! Chooses a move: the network orders, the table selects, and search is the fallback.
 
+mod analyst;
 mod exact;
+mod external;
 mod limits;
 mod record;
+mod settings;
+mod stubborn;
 #[cfg(test)]
 mod tests;
 
-use std::{sync::Arc, time::Duration};
+use std::cmp::Reverse;
 
+pub use analyst::Analyst;
+pub use external::{EngineError, External};
 pub use limits::{Limits, Signals};
 pub use record::{Analysis, Record, Score};
+pub use settings::Settings;
 use shakmaty::{Move, Position};
+pub use stubborn::play_on;
 
 use crate::{
-    network::{Kind, Krk, Network},
+    network::Krk,
     rules::Game,
     search::{self, HashTable, Iteration, MAX_DEPTH, Request},
-    table::{Judge, Material, Tables},
+    table::{Judge, Material, Tables, Verdict},
 };
 
 pub const DEFAULT_HASH_MIB: usize = 16;
-
-#[derive(Clone)]
-pub struct Settings {
-    /// How many moves get a score and a line.
-    pub lines: usize,
-    pub move_overhead: Duration,
-    pub fifty_move_rule: bool,
-    /// Which embedded network orders the moves.
-    pub network: Kind,
-    /// The user's model, which takes its place.
-    pub own_network: Option<Arc<Network>>,
-    /// Whether the move network plays KRK without the table.
-    pub network_plays: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            lines: 1,
-            move_overhead: Duration::from_millis(20),
-            fifty_move_rule: true,
-            network: Kind::Sigmoid,
-            own_network: None,
-            network_plays: false,
-        }
-    }
-}
-
-impl Settings {
-    /// The network in use. Only a move network can play alone.
-    pub fn network(&self) -> Arc<Network> {
-        let own = self.own_network.clone().filter(|own| !self.network_plays || own.kind == Kind::Policy);
-        own.unwrap_or_else(|| Network::embedded(if self.network_plays { Kind::Policy } else { self.network }))
-    }
-}
 
 pub struct Engine {
     pub settings: Settings,
@@ -91,18 +64,44 @@ impl Engine {
     ) -> Analysis {
         let position = game.position();
         let legal = position.legal_moves();
-        let allowed = if limits.moves.is_empty() { &legal[..] } else { &limits.moves };
+        let mut allowed = if limits.moves.is_empty() { legal.to_vec() } else { limits.moves.clone() };
+        if self.settings.variety {
+            fastrand::shuffle(&mut allowed);
+        }
         if allowed.is_empty() {
             return Analysis::default();
         }
         let budget = limits.budget(position.turn(), self.settings.move_overhead);
-        let task = Task { game, allowed, limits, signals, budget };
+        let task = Task { game, allowed: &allowed, limits, signals, budget };
         if let Some(analysis) = self.look_up(&task) {
             report(&analysis);
             return analysis;
         }
         Material::one_capture_from(position.board()).iter().for_each(|ending| self.tables.prepare(ending));
-        self.search(&task, report)
+        match self.ranked_by_syzygy(&task) {
+            Some(records) if records[0].score == Score::Proven(Verdict::Draw) => {
+                let draws = records.iter().filter(|record| record.score == records[0].score);
+                let drawing: Vec<Move> = draws.map(Record::first).collect();
+                self.search(&Task { allowed: &drawing, ..task }, Some(records[0].score), report)
+            }
+            Some(records) => {
+                let probes = records.len() as u64;
+                let counts = Analysis { depth: 1, deepest: 1, nodes: probes, table_hits: probes, ..Analysis::default() };
+                let analysis = counts.showing(records, self.settings.lines);
+                report(&analysis);
+                analysis
+            }
+            None => self.search(&task, None, report),
+        }
+    }
+
+    /// The winner heads for the next capture or pawn move, and the loser puts it off.
+    fn ranked_by_syzygy(&self, &Task { game, allowed, .. }: &Task<'_>) -> Option<Vec<Record>> {
+        let mut verdicts = self.settings.syzygy.as_ref()?.verdicts(game, self.settings.fifty_move_rule)?;
+        verdicts.retain(|(legal, _)| allowed.contains(legal));
+        verdicts.sort_by_key(|&(legal, verdict)| (Reverse(verdict), allowed.iter().position(|&other| other == legal)));
+        let record = |(legal, verdict)| Record { score: Score::Proven(verdict), network: None, line: vec![legal] };
+        Some(verdicts.into_iter().map(record).collect())
     }
 
     fn look_up(&mut self, &Task { game, allowed, signals, budget, .. }: &Task<'_>) -> Option<Analysis> {
@@ -120,7 +119,10 @@ impl Engine {
             // Waiting for a table may take the time that the move would have had; searching takes the rest.
             let give_up = || signals.is_past(budget.map(|budget| budget.hard * 2 / 3));
             let mut judge = Judge::new(game, &self.tables, self.settings.fifty_move_rule, &give_up).ok()?;
-            let ranked = exact::rank(&mut judge, allowed, opinion.as_ref());
+            let mut variety = self.settings.variety.then(fastrand::Rng::new);
+            let ranked = exact::rank(&mut judge, allowed, opinion.as_ref(), variety.as_mut());
+            let rival = exact::rival(&ranked).filter(|_| self.settings.wants_rival);
+            analysis.rival = rival.map(|entry| exact::record(&mut judge, entry));
             let shown = ranked.into_iter().take(self.settings.lines);
             analysis.records = shown.map(|entry| exact::record(&mut judge, entry)).collect();
             analysis.table_hits = judge.probes();
@@ -131,24 +133,27 @@ impl Engine {
         Some(analysis)
     }
 
-    fn search(&mut self, task: &Task<'_>, report: &mut dyn FnMut(&Analysis)) -> Analysis {
+    /// A `proven` score holds for all the allowed moves, so the search only picks among them.
+    fn search(&mut self, task: &Task<'_>, proven: Option<Score>, report: &mut dyn FnMut(&Analysis)) -> Analysis {
         let &Task { game, allowed, limits, signals, budget } = task;
         // Pruning can hide a mate until well past its own depth.
         let mate_depth = limits.mate.map(|moves| moves.saturating_mul(3).saturating_add(8));
         let request = Request {
             game,
             moves: allowed,
-            lines: self.settings.lines,
+            lines: self.settings.lines.max(1 + usize::from(self.settings.wants_rival)),
             depth: limits.depth.or(mate_depth).unwrap_or(MAX_DEPTH),
             nodes: limits.nodes.unwrap_or(u64::MAX),
             fifty_move_rule: self.settings.fifty_move_rule,
             shelf: &self.tables.shelf(),
+            syzygy: self.settings.syzygy.as_deref(),
             must_stop: &|| signals.is_past(budget.map(|budget| budget.hard)),
         };
-        let mut latest = Analysis::default();
+        let (mut latest, shown) = (Analysis::default(), self.settings.lines);
         search::search(&request, &mut self.hash, &mut |Iteration { depth, deepest, nodes, table_hits, lines }| {
-            let records = lines.into_iter().map(Record::from).collect();
-            latest = Analysis { records, depth: depth as usize, deepest, nodes, table_hits, warning: None };
+            let scored = |record: Record| Record { score: proven.unwrap_or(record.score), ..record };
+            let counts = Analysis { depth: depth as usize, deepest, nodes, table_hits, ..Analysis::default() };
+            latest = counts.showing(lines.into_iter().map(Record::from).map(scored).collect(), shown);
             report(&latest);
             let mate = latest.records[0].score.mate();
             let has_mate_asked_for =

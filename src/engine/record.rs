@@ -2,12 +2,17 @@
 
 use std::fmt;
 
-use shakmaty::Move;
+use serde_json::json;
+use shakmaty::{Chess, Move};
 
 use crate::{
+    rules::{numbered_line, san, uci},
     search::{Estimate, Line},
     table::Verdict,
 };
+
+/// Searches cannot be trusted to tell moves apart by fewer centipawns than this.
+const NOISE: i32 = 30;
 
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +31,31 @@ impl Score {
             Self::Mate(moves) => Some(moves),
             Self::Centipawns(_) => None,
         }
+    }
+
+    /// Whether this is clearly the better score. A proven win with no mate distance may be as fast as any.
+    pub fn beats(self, other: Self) -> bool {
+        match (self, other, self.mate().and(other.mate())) {
+            (.., Some(_)) => self.centipawns() > other.centipawns(),
+            (Self::Proven(ours), Self::Proven(theirs), _) => ours.result() > theirs.result(),
+            _ => self.centipawns() - other.centipawns() >= NOISE,
+        }
+    }
+
+    /// The score for the side that played `legal` to come here.
+    fn before(self, legal: Move) -> Self {
+        match self {
+            Self::Proven(verdict) => Self::Proven(verdict.before(legal.is_zeroing())),
+            Self::Mate(moves) if moves > 0 => Self::Mate(-moves),
+            Self::Mate(moves) => Self::Mate(1 - moves),
+            Self::Centipawns(value) => Self::Centipawns(-value),
+        }
+    }
+
+    /// `win`, `draw` or `loss`, where that is known.
+    pub fn result(self) -> Option<&'static str> {
+        let is_known = !matches!(self, Self::Centipawns(_));
+        is_known.then(|| ["loss", "draw", "win"][(1 + self.centipawns().signum()) as usize])
     }
 
     /// One scale for all scores, on which a proven win is 20000 less the plies to zeroing.
@@ -66,6 +96,23 @@ impl Record {
     pub fn first(&self) -> Move {
         self.line[0]
     }
+
+    /// The record of `legal`, if this is the best reply to it.
+    pub fn before(&self, legal: Move) -> Self {
+        Self { score: self.score.before(legal), network: None, line: [&[legal], &self.line[..]].concat() }
+    }
+
+    pub fn json(&self, position: &Chess) -> serde_json::Value {
+        json!({
+            "san": san(position, self.first()),
+            "uci": uci(self.first()),
+            "result": self.score.result(),
+            "mate": self.score.mate(),
+            "centipawns": self.score.result().is_none().then(|| self.score.centipawns()),
+            "network": self.network,
+            "line": numbered_line(position, &self.line),
+        })
+    }
 }
 
 impl From<Line> for Record {
@@ -85,10 +132,21 @@ impl From<Line> for Record {
 pub struct Analysis {
     /// Best first; empty if the game is over.
     pub records: Vec<Record>,
+    /// A move to hold the best one against, if the settings ask for it and there is one.
+    pub rival: Option<Record>,
     pub depth: usize,
     pub deepest: usize,
     pub nodes: u64,
     pub table_hits: u64,
     /// Trouble that the user should hear of.
     pub warning: Option<String>,
+}
+
+impl Analysis {
+    /// Puts in the first `lines` of the records, and the second as the rival.
+    pub(super) fn showing(self, mut records: Vec<Record>, lines: usize) -> Self {
+        let rival = records.get(1).cloned();
+        records.truncate(lines);
+        Self { records, rival, ..self }
+    }
 }

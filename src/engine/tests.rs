@@ -4,6 +4,7 @@ use shakmaty::Position;
 use super::*;
 use crate::{
     diagnose::samples,
+    network::{Kind, Network},
     rules::{after, uci},
     table::{
         Verdict,
@@ -22,7 +23,7 @@ fn every_krk_move_is_the_first_optimal_one_in_the_networks_order() {
         let game = Game::new(sample.position());
         let opinion = network.opinion(game.position()).unwrap().unwrap();
         let mut judge = Judge::patient(&game, &TABLES, true).unwrap();
-        let chosen = exact::rank(&mut judge, &game.position().legal_moves(), Some(&opinion))[0];
+        let chosen = exact::rank(&mut judge, &game.position().legal_moves(), Some(&opinion), None)[0];
         let first_optimal = opinion.moves.iter().find(|(legal, _)| sample.optimal.contains(legal)).unwrap();
         assert_eq!((chosen.legal, chosen.verdict), (first_optimal.0, Verdict::Mates(2 * sample.mate - 1)));
     });

@@ -19,6 +19,10 @@ pub fn after(position: &Chess, legal: Move) -> Chess {
     next
 }
 
+pub fn after_line(start: &Chess, line: &[Move]) -> Chess {
+    line.iter().fold(start.clone(), |position, &legal| after(&position, legal))
+}
+
 /// A game in progress.
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -45,6 +49,12 @@ impl Game {
         self.seen.entry(key(&self.position)).or_insert_with(|| (self.position.clone(), 0)).1 += 1;
     }
 
+    pub fn after(&self, legal: Move) -> Self {
+        let mut next = self.clone();
+        next.play(legal);
+        next
+    }
+
     /// How often the position with this [`key`] has occurred.
     pub fn occurrences(&self, key: u64) -> u32 {
         self.seen.get(&key).map_or(0, |(_, count)| *count)
@@ -53,6 +63,10 @@ impl Game {
     /// The positions that draw the game if they come again.
     pub fn seen_twice(&self) -> impl Iterator<Item = &Chess> {
         self.seen.values().filter_map(|(position, count)| (*count >= 2).then_some(position))
+    }
+
+    pub fn is_over(&self, fifty_move_rule: bool) -> bool {
+        self.position.is_game_over() || self.is_drawn_by_rule(fifty_move_rule)
     }
 
     /// Whether a threefold repetition or the clock has drawn the game already.

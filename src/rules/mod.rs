@@ -2,9 +2,13 @@
 
 mod game;
 mod notation;
+mod points;
+mod words;
 
-pub use game::{FIFTY_MOVE_PLIES, Game, after, key};
+pub use game::{FIFTY_MOVE_PLIES, Game, after, after_line, key};
 pub use notation::{
     NotationError, diagram, excerpt, fen, from_setup, numbered_line, parse_fen, parse_move, parse_uci_move, san,
-    side_name, uci,
+    split_fen, uci,
 };
+pub use points::{material, material_lead, points};
+pub use words::{counted, listed, role_name, side_name};

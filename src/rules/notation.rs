@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use shakmaty::{
-    CastlingMode, Chess, Color, EnPassantMode, File, FromSetup, Move, Position, PositionError, Rank, Setup, Square,
+    CastlingMode, Chess, EnPassantMode, File, FromSetup, Move, Position, PositionError, Rank, Setup, Square,
     fen::Fen,
     san::{SanError, SanPlus},
     uci::UciMove,
 };
 
-use super::after;
+use super::{after, side_name};
 
 #[derive(Debug, thiserror::Error)]
 pub enum NotationError {
@@ -57,6 +57,27 @@ pub fn parse_fen(text: &str) -> Result<Chess, NotationError> {
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check)
         .map_err(|cause| fail(cause.to_string()))
+}
+
+/// Splits a text into the FEN that it starts with, of one to six fields, and the rest.
+pub fn split_fen(text: &str) -> (&str, &str) {
+    let mut end = 0;
+    for field in 0..6 {
+        let rest = text[end..].trim_start();
+        let word = rest.split(|c: char| c.is_whitespace() || c == ';').next().unwrap_or_default();
+        let fits = match field {
+            0 => true,
+            1 => word.len() == 1,
+            2 => word.chars().all(|c| "kqabcdefgh-".contains(c.to_ascii_lowercase())),
+            3 => word == "-" || word.to_ascii_lowercase().parse::<Square>().is_ok(),
+            _ => word.chars().all(|c| c.is_ascii_digit()),
+        };
+        if word.is_empty() || !fits {
+            break;
+        }
+        end = text.len() - rest.len() + word.len();
+    }
+    text.split_at(end)
 }
 
 /// The position, if it is legal. Checks that no last move could have given are allowed, as in all tables.
@@ -129,10 +150,6 @@ pub fn numbered_line(start: &Chess, line: &[Move]) -> String {
     words.join(" ")
 }
 
-pub fn side_name(color: Color) -> &'static str {
-    color.fold_wb("White", "Black")
-}
-
 /// The board as text, White at the bottom.
 pub fn diagram(position: &Chess) -> String {
     let mut text = String::new();
@@ -162,6 +179,13 @@ mod tests {
             "8/8/3k4/8/8/8/8/KR6",
         ] {
             assert_eq!(fen(&parse_fen(typed).unwrap()), "8/8/3k4/8/8/8/8/KR6 w - - 0 1", "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_fen_is_split_from_what_follows() {
+        for (fields, rest) in [("k7/K7 w KQ e6 0 1", " 7"), ("k7/K7 b - -", " e4 bm"), ("k7/K7 w", " Kb2"), ("k7/K7", ";")] {
+            assert_eq!(split_fen(&format!("{fields}{rest}")), (fields, rest));
         }
     }
 

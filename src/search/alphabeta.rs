@@ -113,6 +113,12 @@ impl<'a> Searcher<'a> {
         if let Some(value) = self.probe(position, ply, false) {
             return Ok(value);
         }
+        if let Some(result) = self.request.syzygy.and_then(|files| files.result(position, self.request.fifty_move_rule))
+            && !position.is_checkmate()
+        {
+            self.table_hits += 1;
+            return Ok(result * (LIKELY_WIN - (MAX_PLY + ply) as i32));
+        }
         // No line from here can beat a mate already found nearer the root.
         if alpha >= MATE - ply as i32 {
             return Ok(alpha);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     rules::{Game, after},
-    table::Shelf,
+    table::{Shelf, Syzygy},
 };
 
 pub const MAX_DEPTH: u32 = 100;
@@ -28,6 +28,7 @@ pub struct Request<'a> {
     pub nodes: u64,
     pub fifty_move_rule: bool,
     pub shelf: &'a Shelf,
+    pub syzygy: Option<&'a Syzygy>,
     pub must_stop: &'a dyn Fn() -> bool,
 }
 

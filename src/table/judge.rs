@@ -8,6 +8,7 @@ use super::{
     half::Metric,
     material::{Material, PLAYED_MEN},
     ruler::Ruler,
+    shelf::Shelf,
     store::Tables,
     verdict::{Distance, Verdict},
 };
@@ -67,6 +68,14 @@ impl<'a> Judge<'a> {
             (legal, if drawn { Verdict::Draw } else { self.verdict(&child).before(legal.is_zeroing()) })
         };
         children.into_iter().map(judge).collect()
+    }
+
+    pub fn game(&self) -> &Game {
+        self.game
+    }
+
+    pub fn shelf(&self) -> &Shelf {
+        self.ruler.shelf()
     }
 
     /// How many positions have been looked up so far.

@@ -14,6 +14,7 @@ mod slice;
 mod solver;
 mod store;
 mod symmetry;
+mod syzygy;
 #[cfg(test)]
 pub mod tests;
 mod verdict;
@@ -25,4 +26,5 @@ pub use judge::{Judge, Unjudged};
 pub use material::{Material, PLAYED_MEN};
 pub use shelf::Shelf;
 pub use store::Tables;
+pub use syzygy::Syzygy;
 pub use verdict::{Distance, Verdict};

@@ -36,6 +36,10 @@ impl Ruler {
         Self { shelf, slice: slice_of(game.position()), corrections: Default::default(), probes: Cell::new(0) }
     }
 
+    pub fn shelf(&self) -> &Shelf {
+        &self.shelf
+    }
+
     pub fn probes(&self) -> u64 {
         self.probes.get()
     }

@@ -160,7 +160,7 @@ fn set_limit(limits: &mut Limits, name: &str, number: u64) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
 
     use super::*;
 
@@ -175,7 +175,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(20_000))]
 
         #[test]
         fn any_bytes_give_a_command_or_a_one_line_message(bytes in prop_oneof![line(), any::<Vec<u8>>()]) {

@@ -1,0 +1,51 @@
+//! What the user has chosen.
+
+use std::{sync::Arc, time::Duration};
+
+use crate::{
+    network::{Kind, Network},
+    table::Syzygy,
+};
+
+#[derive(Clone)]
+pub struct Settings {
+    /// How many moves get a score and a line.
+    pub lines: usize,
+    /// Whether to find a move to hold the best one against.
+    pub wants_rival: bool,
+    pub move_overhead: Duration,
+    pub fifty_move_rule: bool,
+    /// Whether chance picks among equal moves.
+    pub variety: bool,
+    pub syzygy: Option<Arc<Syzygy>>,
+    /// Which embedded network orders the moves.
+    pub network: Kind,
+    /// The user's model, which takes its place.
+    pub own_network: Option<Arc<Network>>,
+    /// Whether the move network plays KRK without the table.
+    pub network_plays: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lines: 1,
+            wants_rival: false,
+            move_overhead: Duration::from_millis(20),
+            fifty_move_rule: true,
+            variety: false,
+            syzygy: None,
+            network: Kind::Sigmoid,
+            own_network: None,
+            network_plays: false,
+        }
+    }
+}
+
+impl Settings {
+    /// The network in use. Only a move network can play alone.
+    pub fn network(&self) -> Arc<Network> {
+        let own = self.own_network.clone().filter(|own| !self.network_plays || own.kind == Kind::Policy);
+        own.unwrap_or_else(|| Network::embedded(if self.network_plays { Kind::Policy } else { self.network }))
+    }
+}

@@ -1,0 +1,13 @@
+//! PGN, a game at a time. A game stays the bytes that it came as and notes are spliced in, so that
+//! nothing in it is lost, whatever its encoding.
+
+mod game;
+mod split;
+#[cfg(test)]
+mod tests;
+mod token;
+mod write;
+
+pub use game::MainLine;
+pub use split::{Chunk, chunks};
+pub use write::{Note, annotated, game_from_line};

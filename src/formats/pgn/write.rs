@@ -1,0 +1,71 @@
+//! Writes notes into a game, and a line as a game.
+
+use shakmaty::{Chess, KnownOutcome, Move, Position};
+
+use super::{Chunk, MainLine, token::Token};
+use crate::rules::{after_line, fen, numbered_line};
+
+/// Starts each comment of ours.
+pub(super) const SIGNATURE: &str = "Torres:";
+const WIDTH: usize = 79;
+
+pub struct Note {
+    /// The index of the move in the main line.
+    pub ply: usize,
+    /// The position before that move.
+    pub position: Chess,
+    /// The number of a numeric annotation glyph.
+    pub glyph: u8,
+    pub comment: String,
+    pub better: Vec<Move>,
+}
+
+/// No line starts with `%`, which would hide it from readers.
+fn wrapped(text: &str) -> String {
+    let mut lines = vec![String::new()];
+    for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => line.push_str(word),
+            Some(line) if line.len() + word.len() < WIDTH || word.starts_with('%') => line.extend([" ", word]),
+            _ => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
+}
+
+/// The chunk with the notes, which are in the order of their moves.
+pub fn annotated(chunk: &Chunk, line: &MainLine, notes: &[Note]) -> Vec<u8> {
+    let mut insertions = Vec::new();
+    for note in notes {
+        let ply = &line.plies[note.ply];
+        insertions.extend(ply.glyph_at.map(|at| (at, format!(" ${}", note.glyph))));
+        // A brace would end the comment, and brackets hold commands for GUIs.
+        let comment = note.comment.replace(['{', '['], "(").replace(['}', ']'], ")");
+        let text = wrapped(&format!("{{{SIGNATURE} {comment}}} ({})", numbered_line(&note.position, &note.better)));
+        let rest = &chunk.bytes[ply.note_at..];
+        let resumes = super::token::tokens(rest).next().is_some_and(|(token, _)| token == Token::Word);
+        let ending = match resumes && note.position.turn().is_white() {
+            true => format!("\n{}...", note.position.fullmoves()),
+            false => if rest.starts_with(b"\n") { "" } else { "\n" }.into(),
+        };
+        let opening = if chunk.bytes[..ply.note_at].ends_with(b"\n") { "" } else { "\n" };
+        insertions.push((ply.note_at, format!("{opening}{text}{ending}")));
+    }
+    let (mut output, mut copied) = (Vec::new(), 0);
+    for (at, text) in insertions {
+        output.extend(&chunk.bytes[copied..at]);
+        output.extend(text.bytes());
+        copied = at;
+    }
+    output.extend(&chunk.bytes[copied..]);
+    output
+}
+
+pub fn game_from_line(start: &Chess, line: &[Move]) -> String {
+    let result = after_line(start, line).outcome().known().map_or("*", KnownOutcome::as_str);
+    let roster = [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+    let fen = fen(start);
+    let tags = roster.into_iter().chain([("Result", result), ("SetUp", "1"), ("FEN", &fen)]);
+    let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+    format!("{tags}\n{}\n", wrapped(&format!("{} {result}", numbered_line(start, line))))
+}
