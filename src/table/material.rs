@@ -99,7 +99,7 @@ impl Material {
     }
 
     /// The same men with the colours renamed so that `attacker` is White, unless that side has a bare king.
-    pub(super) fn attacked_by(&self, attacker: Color) -> Option<Self> {
+    pub fn attacked_by(&self, attacker: Color) -> Option<Self> {
         let renamed = |piece: &Piece| piece.role.of(Color::from_white(piece.color == attacker));
         self.0.iter().any(|piece| piece.color == attacker).then(|| Self::new(self.0.iter().map(renamed)))
     }

@@ -1,0 +1,102 @@
+//! An explanation, as sentences and as JSON.
+
+use std::fmt;
+
+use serde_json::json;
+use shakmaty::{Bitboard, Chess, Position};
+
+use crate::{
+    engine::{Record, Score},
+    rules::{diagram, fen, numbered_line, san, side_name},
+};
+
+/// A motif that separates the moves, as found in one position of one line.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub name: String,
+    /// Starts with the moves that lead to the position.
+    pub text: String,
+    pub squares: Bitboard,
+    /// Whether the position is in the better move's line. In the other, the motif is the opponent's.
+    pub in_best_line: bool,
+    pub plies: usize,
+    pub fit: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub position: Chess,
+    /// Where the lines come from.
+    pub source: String,
+    pub best: Record,
+    /// `None` if there is only one legal move.
+    pub other: Option<Record>,
+    pub fault: Option<String>,
+    pub reasons: Vec<Reason>,
+}
+
+impl Explanation {
+    /// The other move, if it is worse than the best.
+    pub fn worse(&self) -> Option<&Record> {
+        self.other.as_ref().filter(|other| self.best.score.beats(other.score))
+    }
+
+    fn verdict(&self) -> String {
+        let named = |record: &Record| (san(&self.position, record.first()), record.score);
+        let (best, ours) = named(&self.best);
+        let worth = match ours {
+            Score::Centipawns(_) => format!("{ours} to {}", side_name(self.position.turn())),
+            _ => ours.to_string(),
+        };
+        let Some((other, theirs)) = self.other.as_ref().map(named) else {
+            return format!("{best} is the only legal move, and {worth}.");
+        };
+        match (ours, theirs, ours.mate().zip(theirs.mate())) {
+            (.., Some((fast, slow))) if 0 < fast && fast < slow => format!("{best} {ours}; {other} takes {slow}."),
+            _ if ours.beats(theirs) => format!("{best} {worth}; {other} {theirs}."),
+            (Score::Proven(_), ..) if ours.to_string() == theirs.to_string() => {
+                format!("{best} and {other} are equally good: each {ours}.")
+            }
+            (Score::Proven(_), Score::Proven(_), _) => {
+                format!("{best} and {other} have the same result: {best} {ours}, and {other} {theirs}.")
+            }
+            _ => format!("{best} and {other} are about equal: {best} {worth}, and {other} {theirs}."),
+        }
+    }
+
+    /// A plain fault comes first, then the verdict, then the motifs.
+    pub fn sentences(&self) -> Vec<String> {
+        let mut sentences = Vec::from_iter(self.fault.clone());
+        sentences.push(self.verdict());
+        sentences.extend(self.reasons.iter().map(|reason| format!("{}: {}", reason.name, reason.text)));
+        if self.worse().is_some() && self.reasons.is_empty() && self.fault.is_none() {
+            sentences.push("No motif separates the two moves.".into());
+        }
+        sentences
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        let motif = |reason: &Reason| {
+            let squares: Vec<String> = reason.squares.into_iter().map(|square| square.to_string()).collect();
+            json!({ "name": reason.name, "text": reason.text, "squares": squares, "fit": reason.fit })
+        };
+        json!({
+            "fen": fen(&self.position),
+            "source": self.source,
+            "best": self.best.json(&self.position),
+            "other": self.other.as_ref().map(|other| other.json(&self.position)),
+            "equal": self.other.is_some() && self.worse().is_none(),
+            "fault": self.fault,
+            "verdict": self.verdict(),
+            "motifs": self.reasons.iter().map(motif).collect::<Vec<_>>(),
+        })
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n\n{}\n\nLines from {}:", diagram(&self.position), self.sentences().join("\n"), self.source)?;
+        let mut records = [&self.best].into_iter().chain(&self.other);
+        records.try_for_each(|record| write!(f, "\n  {}", numbered_line(&self.position, &record.line)))
+    }
+}

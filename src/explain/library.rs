@@ -1,0 +1,167 @@
+//! A library of motifs, and its file.
+
+use std::{collections::BTreeMap, io, path::Path};
+
+use once_cell::sync::Lazy;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ExplainError,
+    motif::{Flaw, Motif, Source},
+    pool::GAMES,
+};
+use crate::{formats, rules::excerpt};
+
+const VERSION: u32 = 1;
+const LARGEST_FILE_MIB: u64 = 8;
+pub const MOST_MOTIFS: usize = 1000;
+
+static KRK: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-krk.toml")));
+static ENDINGS: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-endings.toml")));
+static GENERAL: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-general.toml")));
+
+fn embedded(text: &str) -> Library {
+    Library::parse(text).expect("the tests open every embedded library")
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LibraryError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("this is not a motif library: {0}")]
+    Toml(#[from] toml::de::Error),
+    #[error("the library has format version {0}, and this release reads version {VERSION}")]
+    Version(u32),
+    #[error("the library has {0} motifs, and the limit is {MOST_MOTIFS}")]
+    TooMany(usize),
+    #[error("the rates of the motif '{0}' are not between 0 and 1")]
+    Rates(String),
+    #[error(transparent)]
+    Motif(#[from] ExplainError),
+}
+
+/// The shares of good and of bad positions in which a motif holds.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct Rates {
+    pub good: f64,
+    pub bad: f64,
+}
+
+impl Rates {
+    pub fn delta(self) -> f64 {
+        self.good - self.bad
+    }
+}
+
+/// Two positions, with White as the player.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Example {
+    pub holds: String,
+    pub says: String,
+    pub fails: String,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Stored {
+    #[serde(flatten)]
+    pub source: Source,
+    #[serde(default)]
+    pub proposer: String,
+    /// The round of discovery that found it.
+    pub round: Option<u32>,
+    pub example: Option<Example>,
+    /// By the pools that accepted it.
+    #[serde(default)]
+    pub rates: BTreeMap<String, Rates>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    version: u32,
+    #[serde(default)]
+    rounds: u32,
+    #[serde(default)]
+    motif: Vec<Stored>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub stored: Stored,
+    pub motif: Motif,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        &self.stored.source.name
+    }
+
+    pub fn rejection(&self, cause: Flaw) -> ExplainError {
+        ExplainError::Motif { name: self.name().into(), cause }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    /// How many rounds of discovery made it.
+    pub rounds: u32,
+    pub entries: Vec<Entry>,
+}
+
+impl Library {
+    /// The embedded library for the pool with this name.
+    pub fn embedded(pool: &str) -> &'static Self {
+        match pool {
+            GAMES => &GENERAL,
+            "KRvK" => &KRK,
+            _ => &ENDINGS,
+        }
+    }
+
+    pub fn open(path: &Path) -> Result<Self, LibraryError> {
+        Self::parse(&formats::read_text(path, LARGEST_FILE_MIB)?)
+    }
+
+    pub fn parse(text: &str) -> Result<Self, LibraryError> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u32,
+        }
+        // A later format may differ in any way, so its version is the thing to report.
+        let file = toml::from_str::<File>(text).map_err(|error| match toml::from_str(text) {
+            Ok(Head { version }) if version != VERSION => LibraryError::Version(version),
+            _ => error.into(),
+        })?;
+        if file.version != VERSION {
+            return Err(LibraryError::Version(file.version));
+        } else if file.motif.len() > MOST_MOTIFS {
+            return Err(LibraryError::TooMany(file.motif.len()));
+        }
+        let compile = |stored: Stored| {
+            let name = excerpt(&stored.source.name);
+            if !stored.rates.values().flat_map(|rates| [rates.good, rates.bad]).all(|rate| (0.0..=1.0).contains(&rate)) {
+                return Err(LibraryError::Rates(name));
+            }
+            Ok(Entry { motif: stored.source.compile().map_err(|cause| ExplainError::Motif { name, cause })?, stored })
+        };
+        Ok(Self { rounds: file.rounds, entries: file.motif.into_iter().map(compile).collect::<Result<_, _>>()? })
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let motif = self.entries.iter().map(|entry| entry.stored.clone()).collect();
+        let text = toml::to_string(&File { version: VERSION, rounds: self.rounds, motif }).map_err(io::Error::other)?;
+        formats::replace(path, &text)
+    }
+
+    /// The motifs that serve a pool, each with its delta. In a pool that none was measured on, all serve,
+    /// with their mean delta. One that was never measured serves everywhere, after the others.
+    pub fn serving(&self, pool: &str) -> Vec<(&Entry, f64)> {
+        let is_known = self.entries.iter().any(|entry| entry.stored.rates.contains_key(pool));
+        let delta = |rates: &BTreeMap<String, Rates>| match rates.len() {
+            0 => Some(1e-3),
+            _ if is_known => rates.get(pool).map(|rates| rates.delta()),
+            pools => Some(rates.values().map(|rates| rates.delta()).sum::<f64>() / pools as f64),
+        };
+        self.entries.iter().filter_map(|entry| Some((entry, delta(&entry.stored.rates)?))).collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! One motif: a yes-or-no property of a position as code, and the sentence that says it.
+
+mod sandbox;
+mod scene;
+mod sentence;
+mod squares;
+#[cfg(test)]
+mod tests;
+
+pub use scene::Scene;
+use serde::{Deserialize, Serialize};
+use shakmaty::Bitboard;
+
+use self::{
+    sandbox::{MOST_STEPS, Program},
+    sentence::{Sentence, Value},
+};
+use crate::rules::fen;
+
+/// The language, for users and for proposers.
+pub const MANUAL: &str = include_str!("api.md");
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Flaw {
+    #[error("its {0} must be 1 to {1} bytes long")]
+    Size(&'static str, usize),
+    #[error("its {0} must be one line of text")]
+    NotOneLine(&'static str),
+    #[error("its code does not compile: {0}")]
+    Syntax(String),
+    #[error("its sentence is faulty: {0}")]
+    Sentence(String),
+    #[error("it takes more than {MOST_STEPS} steps")]
+    TooSlow,
+    #[error("it fails: {0}")]
+    Failure(String),
+    #[error("{cause}, for White in {fen}")]
+    In { cause: Box<Flaw>, fen: String },
+}
+
+/// A motif as it is written.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Source {
+    pub name: String,
+    pub sentence: String,
+    pub code: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Motif {
+    code: Program,
+    sentence: Sentence,
+}
+
+/// What a motif says of a position where it holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub text: String,
+    pub squares: Bitboard,
+}
+
+impl Source {
+    pub fn compile(&self) -> Result<Motif, Flaw> {
+        for (part, text, most) in [("name", &self.name, 60), ("sentence", &self.sentence, 400), ("code", &self.code, 4000)] {
+            if text.trim().is_empty() || text.len() > most {
+                return Err(Flaw::Size(part, most));
+            } else if part != "code" && text.contains(char::is_control) {
+                return Err(Flaw::NotOneLine(part));
+            }
+        }
+        Ok(Motif { code: Program::statements(&self.code)?, sentence: Sentence::parse(&self.sentence)? })
+    }
+}
+
+impl Motif {
+    fn run(&self, scene: &Scene) -> Result<Option<Vec<Value>>, Flaw> {
+        let mut scope = sandbox::scope(scene);
+        let outcome = self.code.run(&mut scope).and_then(|answer| match answer.as_bool() {
+            Ok(true) => self.sentence.values(&mut scope, scene),
+            Ok(false) => Ok(None),
+            Err(_) => Err(Flaw::Failure("the code ends in neither true nor false".into())),
+        });
+        outcome.map_err(|cause| Flaw::In { cause: cause.into(), fen: fen(scene.position()) })
+    }
+
+    pub fn holds(&self, scene: &Scene) -> Result<bool, Flaw> {
+        Ok(self.run(scene)?.is_some())
+    }
+
+    pub fn find(&self, scene: &Scene) -> Result<Option<Finding>, Flaw> {
+        Ok(self.run(scene)?.map(|values| self.sentence.say(&values, scene)))
+    }
+}

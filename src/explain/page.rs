@@ -1,0 +1,47 @@
+//! An explanation as one web page.
+
+use shakmaty::Bitboard;
+
+use super::{Explanation, fit::LINE_PLIES};
+use crate::{
+    engine::Record,
+    render::{Diagram, escape, page},
+    rules::{after_line, fen, numbered_line, san},
+};
+
+impl Explanation {
+    pub fn html(&self) -> String {
+        let records = || [&self.best].into_iter().chain(&self.other);
+        let start = Diagram { position: &self.position, arrows: records().map(Record::first).collect(), marked: vec![] };
+        let words: String = self.sentences().iter().map(|sentence| format!("<p>{}</p>", escape(sentence))).collect();
+        let mut body = format!(
+            r#"<div class="row">{}<div class="words">{words}<p><small>Lines from {}.</small></p></div></div>"#,
+            start.html(&fen(&self.position)),
+            escape(&self.source)
+        );
+        body.extend(records().zip([true, false]).map(|(record, is_best)| self.continuation(record, is_best)));
+        let names: Vec<String> = records().map(|record| san(&self.position, record.first())).collect();
+        page(&names.join(" or "), &body)
+    }
+
+    /// A board after each of the mover's first moves, and wherever a motif was found.
+    fn continuation(&self, record: &Record, is_best: bool) -> String {
+        let board = |plies: usize| {
+            let reasons = || self.reasons.iter().filter(|r| r.in_best_line == is_best && r.plies == plies);
+            let marked = reasons().fold(Bitboard::EMPTY, |all, reason| all | reason.squares).into_iter().collect();
+            let line = &record.line[..plies];
+            let position = &after_line(&self.position, line);
+            let mut caption = numbered_line(&self.position, line);
+            caption.extend(reasons().map(|reason| format!(" · {}", reason.name)));
+            let is_shown = plies % 2 == 1 || plies == record.line.len() || reasons().next().is_some();
+            is_shown.then(|| Diagram { position, arrows: vec![line[plies - 1]], marked }.html(&caption))
+        };
+        format!(
+            r#"<h2>{} {}</h2><p>{}</p><div class="row">{}</div>"#,
+            escape(&san(&self.position, record.first())),
+            record.score,
+            escape(&numbered_line(&self.position, &record.line)),
+            (1..=record.line.len().min(LINE_PLIES)).filter_map(board).collect::<String>()
+        )
+    }
+}

@@ -1,0 +1,108 @@
+//! A pool from a table: the lines after a fastest move and after worse ones.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+use shakmaty::{Board, Chess, Color, Move, Position};
+
+use super::{Pair, Part, Pool, Shortfall};
+use crate::{
+    engine::play_on,
+    explain::fit::{LINE_PLIES, readings},
+    rules::{Game, after},
+    table::{Distance, Material, Metric, Shelf, Tables, random_position},
+};
+
+/// Sampling ends after this many positions in a row that are of no use.
+const MOST_MISSES: usize = 20_000;
+
+/// The name of the ending's pool: the winner's men come first.
+pub fn name(ending: &Material, winner: Color) -> String {
+    ending.attacked_by(winner).as_ref().unwrap_or(ending).to_string()
+}
+
+/// The same for all mirror images of a board, and otherwise as good as random.
+fn symmetry_class(board: &Board) -> u64 {
+    let mut board = board.clone();
+    let mut next_image = |turn: usize| {
+        if turn.is_multiple_of(2) { board.flip_horizontal() } else { board.flip_diagonal() }
+        let number = |(square, piece): (_, shakmaty::Piece)| u64::from(square) << 8 | piece.char() as u64;
+        board.iter().fold(0, |hash, man| hash ^ fastrand::Rng::with_seed(number(man)).u64(..))
+    };
+    (0..8).map(&mut next_image).min().unwrap_or_default()
+}
+
+/// A fastest move, and a worse move of each kind that the position has.
+fn choices(position: &Chess, shelf: &Shelf, rng: &mut fastrand::Rng) -> Option<(Move, Vec<(Shortfall, Move)>)> {
+    let Distance::Win(fastest) = shelf.mate_distance(position)? else { return None };
+    let worth = |legal| Some((legal, shelf.mate_distance(&after(position, legal))?.before(false)));
+    let moves: Vec<(Move, Distance)> = position.legal_moves().into_iter().filter_map(worth).collect();
+    let mut pick = |wanted: &dyn Fn(Distance) -> bool| {
+        rng.choice(moves.iter().filter(|(_, distance)| wanted(*distance)).collect::<Vec<_>>()).map(|(legal, _)| *legal)
+    };
+    let best = pick(&|distance| distance == Distance::Win(fastest))?;
+    let others = [
+        (Shortfall::Slower, pick(&|distance| Distance::Draw < distance && distance < Distance::Win(fastest))),
+        (Shortfall::SlowerByOne, pick(&|distance| distance == Distance::Win(fastest + 2))),
+        (Shortfall::NoWin, pick(&|distance| distance <= Distance::Draw)),
+    ];
+    let others: Vec<_> = others.into_iter().filter_map(|(shortfall, legal)| Some((shortfall, legal?))).collect();
+    (!others.is_empty()).then_some((best, others))
+}
+
+/// Starts from up to `count` positions that White wins, no two of them mirror images.
+pub fn of_ending(ending: &Material, tables: &Tables, part: Part, count: usize) -> Pool {
+    let shelf = tables.solve(std::slice::from_ref(ending), Metric::Mate);
+    let mut rng = fastrand::Rng::with_seed(part as u64);
+    let (mut classes, mut starts, mut misses) = (HashSet::new(), Vec::new(), 0);
+    while starts.len() < count && misses < MOST_MISSES {
+        let position = random_position(ending, Color::White, &mut rng);
+        let class = symmetry_class(position.board());
+        misses += 1;
+        if part.has(class)
+            && classes.insert(class)
+            && let Some(choices) = choices(&position, &shelf, &mut rng)
+        {
+            starts.push((Game::new(position), choices));
+            misses = 0;
+        }
+    }
+    let read = |game: &Game, first: Move| {
+        let mut line = vec![first];
+        play_on(game, &shelf, &mut line, LINE_PLIES - 1, false);
+        readings(game.position(), &line, Color::White)
+    };
+    let lines = starts.par_iter().map(|(game, (best, others))| {
+        (read(game, *best), others.iter().map(|&(shortfall, legal)| (shortfall, read(game, legal))).collect::<Vec<_>>())
+    });
+    let mut pool = Pool { name: ending.to_string(), ..Pool::default() };
+    for (better, others) in lines.collect::<Vec<_>>() {
+        let better = better.map(|(_, scene)| pool.place(scene));
+        for (shortfall, other) in others {
+            let other = other.map(|(_, scene)| pool.place(scene));
+            pool.pairs.push(Pair { better, other, shortfall });
+            // A lost win is explained by its refutation, so motifs are ranked by what they say of speed.
+            if shortfall != Shortfall::NoWin {
+                pool.good.extend(better);
+                pool.bad.extend(other);
+            }
+        }
+    }
+    pool
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::parse_fen;
+
+    #[test]
+    fn mirror_images_fall_in_one_part() {
+        let class = |fen| symmetry_class(parse_fen(fen).unwrap().board());
+        for image in ["8/8/4k3/8/8/8/8/6RK", "KR6/8/8/8/8/3k4/8/8", "8/8/8/8/5k2/8/R7/K7"] {
+            assert_eq!(class(image), class("8/8/3k4/8/8/8/8/KR6"), "{image}");
+        }
+        assert_ne!(class("8/8/3k4/8/8/8/8/RK6"), class("8/8/3k4/8/8/8/8/KR6"));
+        assert!((0..50).all(|class| Part::Training.has(class) != Part::HeldOut.has(class)));
+    }
+}
