@@ -12,6 +12,7 @@ mod network;
 mod render;
 mod rules;
 mod search;
+mod study;
 mod table;
 mod uci;
 

@@ -62,3 +62,8 @@ pub fn progress(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed:>4} {msg:24}");
     ProgressBar::new(length).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
+
+/// Counts the bytes of a file.
+pub fn progress_through(path: &Path) -> ProgressBar {
+    progress(path.metadata().map_or(0, |file| file.len()))
+}

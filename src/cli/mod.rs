@@ -1,9 +1,15 @@
 //! The command line: one file for each subcommand.
 
+mod analysis;
+mod annotate;
 mod common;
 mod diagnose;
+mod explain;
 mod export;
+mod motifs;
+mod probe;
 mod solve;
+mod suite;
 
 use std::{io, process::ExitCode};
 
@@ -19,9 +25,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Probe(probe::Arguments),
+    Explain(explain::Arguments),
+    Annotate(annotate::Arguments),
+    Suite(suite::Arguments),
     Solve(solve::Arguments),
     Diagnose(diagnose::Arguments),
     Export(export::Arguments),
+    Motifs(motifs::Arguments),
 }
 
 /// Runs Torres with the arguments of this process, and returns its exit status.
@@ -29,9 +40,14 @@ pub fn run() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
     let outcome = match Arguments::parse().command {
         None => crate::uci::serve().map_err(Into::into),
+        Some(Command::Probe(arguments)) => probe::run(&arguments),
+        Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Annotate(arguments)) => annotate::run(&arguments),
+        Some(Command::Suite(arguments)) => suite::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Diagnose(arguments)) => diagnose::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Motifs(arguments)) => motifs::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` may leave early, which needs no message.

@@ -11,7 +11,7 @@ use shakmaty::Color;
 use super::common::{Outcome, TableArguments, print, print_json, progress};
 use crate::{
     rules::{fen, side_name},
-    table::{Census, Material},
+    table::{Census, Material, PLAYED_MEN},
 };
 
 /// Solve endings, and count their wins, draws and losses
@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 /// Reads the names of endings, `all` among them, and drops repeats.
-pub fn endings(names: &[String]) -> Outcome<Vec<Material>> {
+fn endings(names: &[String]) -> Outcome<Vec<Material>> {
     let mut endings = Vec::new();
     for name in names {
         for ending in if name.eq_ignore_ascii_case("all") { Material::all() } else { vec![name.parse()?] } {
@@ -41,6 +41,15 @@ pub fn endings(names: &[String]) -> Outcome<Vec<Material>> {
         }
     }
     Ok(endings)
+}
+
+/// The same, for work that the engine's own tables must cover.
+pub fn played_endings(names: &[String]) -> Outcome<Vec<Material>> {
+    let endings = endings(names)?;
+    match endings.iter().find(|ending| ending.men() > PLAYED_MEN) {
+        Some(large) => Err(format!("{large} is too large: the limit here is {PLAYED_MEN} men").into()),
+        None => Ok(endings),
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {

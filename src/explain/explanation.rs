@@ -29,7 +29,7 @@ pub struct Explanation {
     /// Where the lines come from.
     pub source: String,
     pub best: Record,
-    /// `None` if there is only one legal move.
+    /// `None` if there is no other move to choose.
     pub other: Option<Record>,
     pub fault: Option<String>,
     pub reasons: Vec<Reason>,
@@ -49,7 +49,7 @@ impl Explanation {
             _ => ours.to_string(),
         };
         let Some((other, theirs)) = self.other.as_ref().map(named) else {
-            return format!("{best} is the only legal move, and {worth}.");
+            return format!("{best} {worth}, and there is no other move to choose.");
         };
         match (ours, theirs, ours.mate().zip(theirs.mate())) {
             (.., Some((fast, slow))) if 0 < fast && fast < slow => format!("{best} {ours}; {other} takes {slow}."),

@@ -4,13 +4,13 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use vampirc_uci::UciOptionConfig;
 
-use super::session::Session;
+use super::{reply, session::Session};
 use crate::{
     engine::{DEFAULT_HASH_MIB, Settings},
     network::{Kind, Network},
     rules::excerpt,
     search::HashTable,
-    table::Cache,
+    table::{Cache, Syzygy},
 };
 
 /// The protocol's way to write an empty string.
@@ -41,6 +41,9 @@ fn controls() -> Vec<(&'static str, Control)> {
         ("UCI_ShowWDL", Check(false, |s, on| s.show_wdl = on)),
         ("FiftyMoveRule", Check(true, set_fifty_move_rule)),
         ("CachePath", Text(set_cache)),
+        ("SyzygyPath", Text(set_syzygy)),
+        ("Variety", Check(false, |s, on| s.engine.settings.variety = on)),
+        ("Explain", Check(false, |s, on| s.engine.settings.wants_rival = on)),
         ("Diagnostics", Check(false, |s, on| s.diagnostics = on)),
         (
             "Network",
@@ -62,6 +65,17 @@ fn set_cache(session: &mut Session, folder: &str) -> Result<(), String> {
         _ if folder.eq_ignore_ascii_case("off") => None,
         _ => Some(Cache::at(folder)),
     });
+    Ok(())
+}
+
+fn set_syzygy(session: &mut Session, folders: &str) -> Result<(), String> {
+    session.engine.settings.syzygy = None;
+    session.engine.hash.clear();
+    if !folders.is_empty() {
+        let syzygy = Syzygy::open(folders).map_err(|error| error.to_string())?;
+        reply::say(&format!("found {} Syzygy files, of up to {} men", syzygy.file_count, syzygy.most_men()));
+        session.engine.settings.syzygy = Some(Arc::new(syzygy));
+    }
     Ok(())
 }
 

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     diagnose::{Grade, Tally, optimal_moves},
     engine::{Analysis, Engine, Signals},
+    explain::Explainer,
     network::Krk,
     rules::{Game, parse_uci_move, san},
     table::{Cache, Judge, Tables},
@@ -109,6 +110,21 @@ impl Session {
         if self.diagnostics || self.debug {
             self.diagnose(game, analysis).iter().for_each(|text| reply::say(&format!("diagnostics: {text}")));
         }
+        if self.engine.settings.wants_rival {
+            self.explain(game, analysis).iter().for_each(|text| reply::say(&format!("why: {text}")));
+        }
+    }
+
+    /// Works from the lines in hand, so that it costs next to no time.
+    fn explain(&self, game: &Game, analysis: &Analysis) -> Vec<String> {
+        let Some(best) = analysis.records.first() else { return Vec::new() };
+        let mut explainer = Explainer::new(self.engine.tables.clone(), self.engine.settings.fifty_move_rule);
+        let explanation = match &analysis.rival {
+            // The move network has no lines of its own, so the table judges its move.
+            None if Krk::of(game.position()).is_some() => explainer.explain(game, &[best.first()]),
+            rival => explainer.compare(game, best.clone(), rival.clone()),
+        };
+        explanation.map_or_else(|error| vec![error.to_string()], |explanation| explanation.sentences())
     }
 
     fn diagnose(&mut self, game: &Game, analysis: &Analysis) -> Option<String> {

@@ -1,0 +1,75 @@
+//! The arguments that say who analyses, and for how long.
+
+use std::{path::PathBuf, time::Duration};
+
+use super::common::{Outcome, about};
+use crate::{
+    engine::{Analyst, External, Limits},
+    explain::{Explainer, Library},
+    table::Tables,
+};
+
+#[derive(clap::Args)]
+pub struct EngineArguments {
+    /// A UCI engine to run
+    #[arg(long, value_name = "PATH")]
+    pub engine: Option<PathBuf>,
+    /// Set one of that engine's options; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "engine", value_parser = option)]
+    option: Vec<(String, String)>,
+}
+
+fn option(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("write it as NAME=VALUE")
+}
+
+impl EngineArguments {
+    pub fn start(&self) -> Outcome<Option<Analyst>> {
+        let start = |path: &PathBuf| External::start(path, &self.option).map(Analyst::External);
+        Ok(self.engine.as_ref().map(start).transpose()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LimitArguments {
+    /// Search each position for this many milliseconds
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// Search each position to this depth
+    #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u32).range(1..=100))]
+    depth: Option<u32>,
+    /// Search each position for this many nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+}
+
+impl LimitArguments {
+    pub fn or(&self, default: Limits) -> Limits {
+        let move_time = self.movetime.map(|time| Duration::from_millis(time.into()));
+        let given = Limits { move_time, depth: self.depth, nodes: self.nodes, ..Limits::default() };
+        if given.is_unlimited() { default } else { given }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExplainerArguments {
+    #[command(flatten)]
+    engine: EngineArguments,
+    #[command(flatten)]
+    limits: LimitArguments,
+    /// A motif library to use in place of the embedded ones
+    #[arg(long, value_name = "FILE")]
+    library: Option<PathBuf>,
+}
+
+impl ExplainerArguments {
+    pub fn explainer(&self, tables: Tables) -> Outcome<Explainer> {
+        let mut explainer = Explainer::new(tables, true);
+        explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
+        explainer.outside = self.engine.start()?;
+        // The time is a backstop for positions where the depth is out of reach.
+        let default = Limits { depth: Some(12), move_time: Some(Duration::from_secs(2)), ..Limits::default() };
+        explainer.limits = self.limits.or(default);
+        Ok(explainer)
+    }
+}

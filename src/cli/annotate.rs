@@ -1,0 +1,74 @@
+//! `torres annotate`
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use super::{
+    analysis::ExplainerArguments,
+    common::{Outcome, TableArguments, about, progress_through},
+};
+use crate::{
+    formats::{self, pgn},
+    rules::counted,
+    study::{Remark, review},
+};
+
+/// Write games out again, with their mistakes marked and explained
+///
+/// Every move in an ending of up to four men is judged by the tables. With --engine, so are the others,
+/// by that engine (depth 12 by default).
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  torres annotate games.pgn > annotated.pgn")]
+pub struct Arguments {
+    /// A PGN file, or - for standard input
+    file: PathBuf,
+    /// Print a line of JSON for each mistake, in place of the games
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    explainer: ExplainerArguments,
+    #[command(flatten)]
+    tables: TableArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let path = &arguments.file;
+    let chunks = pgn::chunks(formats::open(path).map_err(about(path))?);
+    let mut explainer = arguments.explainer.explainer(arguments.tables.tables())?;
+    let (mut output, bar) = (io::BufWriter::new(io::stdout().lock()), progress_through(path));
+    let (mut games, mut broken, mut marked) = (0, 0, 0);
+    for chunk in chunks {
+        let chunk = chunk.map_err(about(path))?;
+        bar.inc(chunk.bytes.len() as u64);
+        let read = chunk.main_line();
+        games += usize::from(read.is_some());
+        let line = read.transpose().unwrap_or_else(|fault| {
+            bar.suspend(|| eprintln!("{}: game {games}, {fault}", path.display()));
+            broken += 1;
+            None
+        });
+        let line = line.unwrap_or_default();
+        let place = format!("{}: game {games}, line {}", path.display(), chunk.first_line);
+        let remarks = review(&line, &mut explainer).map_err(|error| format!("{place}: {error}"))?;
+        marked += remarks.len();
+        if arguments.json {
+            for remark in &remarks {
+                let mut entry = remark.explanation.json();
+                (entry["game"], entry["ply"]) = (games.into(), (remark.ply + 1).into());
+                writeln!(output, "{entry}")?;
+            }
+        } else {
+            output.write_all(&pgn::annotated(&chunk, &line, &Vec::from_iter(remarks.iter().map(Remark::note))))?;
+        }
+        output.flush()?;
+    }
+    drop(bar);
+    eprintln!("{} read, {} marked", counted(games, "game"), counted(marked, "move"));
+    match (games, broken) {
+        (0, _) => Err(about(path)("there is no game in this file").into()),
+        (_, 0) => Ok(()),
+        _ => Err(format!("{} could not be read, and passed through unchanged", counted(broken, "game")).into()),
+    }
+}

@@ -1,0 +1,48 @@
+//! `torres explain`
+
+use std::path::PathBuf;
+
+use super::{
+    analysis::ExplainerArguments,
+    common::{Outcome, TableArguments, about, print, print_json},
+};
+use crate::rules::{Game, parse_fen, parse_move, split_fen};
+
+/// Say why one move beats another
+///
+/// Given one move, compares it with the best; given none, the best with the next that is worse.
+/// Positions of up to four men are analysed by the tables, and others by a search (depth 12 by default).
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  torres explain '8/8/3k4/8/8/8/8/KR6 w - - 0 1' Re1 Rb2")]
+pub struct Arguments {
+    fen: String,
+    /// Up to two moves, in SAN or UCI notation
+    #[arg(value_name = "MOVE")]
+    moves: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write a web page that draws both continuations
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    explainer: ExplainerArguments,
+    #[command(flatten)]
+    tables: TableArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    // A FEN without quotation marks arrives as several words.
+    let words = format!("{} {}", arguments.fen, arguments.moves.join(" "));
+    let (fields, moves) = split_fen(&words);
+    let game = Game::new(parse_fen(fields)?);
+    let moves = moves.split_whitespace().map(|text| parse_move(game.position(), text)).collect::<Result<Vec<_>, _>>()?;
+    if moves.len() > 2 {
+        return Err("give at most two moves to compare".into());
+    }
+    let explanation = arguments.explainer.explainer(arguments.tables.tables())?.explain(&game, &moves)?;
+    if let Some(path) = &arguments.html {
+        std::fs::write(path, explanation.html()).map_err(about(path))?;
+    }
+    if arguments.json { print_json(&explanation.json()) } else { print(explanation) }
+}

@@ -1,0 +1,74 @@
+//! `torres motifs discover`
+
+use std::{path::PathBuf, time::Duration};
+
+use serde_json::json;
+
+use super::PoolArguments;
+use crate::{
+    cli::common::{Outcome, about, print, progress},
+    explain::{
+        Library,
+        discovery::{Chat, Discovery, Proposer, Route},
+        pool::Part,
+    },
+    rules::counted,
+};
+
+const KEY_VARIABLE: &str = "TORRES_API_KEY";
+
+/// Grow a library: a language model proposes motifs, and those that measure well are kept
+///
+/// Only training positions are used. Run the same command again to resume.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  torres motifs discover KRK --library mine.toml --endpoint http://localhost:8080/v1 --model NAME")]
+pub struct Arguments {
+    /// The library to create or continue
+    #[arg(long, value_name = "FILE")]
+    library: PathBuf,
+    /// Stop when the library has had this many rounds
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    rounds: u32,
+    /// An OpenAI-compatible API; its key, if it needs one, is read from TORRES_API_KEY
+    #[arg(long, value_name = "URL", requires = "model", required_unless_present = "command")]
+    endpoint: Option<String>,
+    /// A shell command that reads the prompt and prints the reply
+    #[arg(long, conflicts_with = "endpoint")]
+    command: Option<String>,
+    /// The model to ask for, and to credit in the library
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// How long to wait for one reply
+    #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Print a line of JSON for each round
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pools: PoolArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let path = &arguments.library;
+    let library = if path.exists() { Library::open(path).map_err(about(path))? } else { Library::default() };
+    let name = arguments.model.clone().unwrap_or("a command".into());
+    let route = match &arguments.endpoint {
+        Some(endpoint) => Route::Chat(Chat::new(endpoint, &name, std::env::var(KEY_VARIABLE).ok())),
+        None => Route::Command(arguments.command.clone().unwrap_or_default()),
+    };
+    let proposer = Proposer { name, route, timeout: Duration::from_secs(arguments.timeout.into()) };
+    let (done, bar) = (library.rounds, progress(arguments.rounds.into()).with_position(library.rounds.into()));
+    bar.enable_steady_tick(Duration::from_millis(500));
+    let pools = arguments.pools.pools(Part::Training)?;
+    let mut discovery = Discovery::new(library, &pools, path)?;
+    for round in (done..arguments.rounds).map(|earlier| earlier + 1) {
+        let feedback = discovery.round(&proposer, &|warning| bar.suspend(|| eprintln!("{warning}")))?.to_vec();
+        let motifs = discovery.library().entries.len();
+        bar.inc(1);
+        bar.suspend(|| match arguments.json {
+            true => print(json!({ "round": round, "motifs": motifs, "feedback": feedback })),
+            false => print(format!("Round {round}: {} kept\n  {}", counted(motifs, "motif"), feedback.join("\n  "))),
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! `torres motifs evaluate`
+
+use std::path::PathBuf;
+
+use super::PoolArguments;
+use crate::{
+    cli::common::{Outcome, about, print, print_json, progress},
+    explain::{
+        Library,
+        pool::Part,
+        scoring::{Evaluation, evaluate},
+    },
+    render::Table,
+};
+
+/// Score a library on held-out positions
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  torres motifs evaluate KRK KQKR\n  torres motifs evaluate --pool games.jsonl --library mine.toml")]
+pub struct Arguments {
+    /// [default: the embedded library for each pool]
+    #[arg(long, value_name = "FILE")]
+    library: Option<PathBuf>,
+    /// The positions to score on
+    #[arg(long, value_enum, default_value = "held-out")]
+    part: Part,
+    /// Print JSON: an array, with an object for each pool
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pools: PoolArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let own = arguments.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
+    let (training, tested) = (arguments.pools.pools(Part::Training)?, arguments.pools.pools(arguments.part)?);
+    let (mut evaluations, bar) = (Vec::new(), progress(100 * tested.len() as u64));
+    for (done, tested) in tested.iter().enumerate() {
+        let Some(training) = training.iter().find(|pool| pool.name == tested.name) else { continue };
+        let step = |share: f64| bar.set_position((100.0 * (done as f64 + share)) as u64);
+        evaluations.push(evaluate(own.as_ref().unwrap_or_else(|| Library::embedded(&tested.name)), training, tested, &step)?);
+    }
+    drop(bar);
+    if arguments.json { print_json(&evaluations) } else { evaluations.iter().try_for_each(show) }
+}
+
+fn show(evaluation: &Evaluation) -> Outcome {
+    let percent = |share: f64| format!("{:.2}%", 100.0 * share);
+    print(format!("{}: {} good and as many bad positions\n", evaluation.pool, evaluation.positions))?;
+    let mut rates = Table::new(["Motif", "Good", "Bad"]);
+    evaluation.motifs.iter().for_each(|m| rates.row([m.name.clone(), percent(m.rates.good), percent(m.rates.bad)]));
+    print(rates)?;
+    if evaluation.pairs.rows().next().is_some() {
+        let mut pairs = Table::new(["Other move", "Pairs", "Blind accuracy", "Has a motif"]);
+        for (name, score) in evaluation.pairs.rows() {
+            pairs.row([name.into(), score.pairs.to_string(), percent(score.blind_accuracy), percent(score.coverage)]);
+        }
+        print(pairs)?;
+    }
+    evaluation.episodes.iter().try_for_each(|e| {
+        let (score, error, count, answered) = (e.score, e.standard_error, e.count, percent(e.answered));
+        print(format!("Episode score: {score:.3} ± {error:.3} in {count} episodes, {answered} answered"))?;
+        print(format!("A coin flip: {:.3}", e.coin_flip))
+    })
+}
