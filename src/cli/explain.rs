@@ -36,7 +36,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let words = format!("{} {}", arguments.fen, arguments.moves.join(" "));
     let (fields, moves) = split_fen(&words);
     let game = Game::new(parse_fen(fields)?);
-    let moves = moves.split_whitespace().map(|text| parse_move(game.position(), text)).collect::<Result<Vec<_>, _>>()?;
+    let moves =
+        moves.split_whitespace().map(|text| parse_move(game.position(), text)).collect::<Result<Vec<_>, _>>()?;
     if moves.len() > 2 {
         return Err("give at most two moves to compare".into());
     }

@@ -36,7 +36,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let game = Game::new(parse_fen(&arguments.fen.join(" "))?);
-    let (position, tables, fifty_move_rule) = (game.position(), arguments.tables.tables(), !arguments.no_fifty_move_rule);
+    let (position, tables, fifty_move_rule) =
+        (game.position(), arguments.tables.tables(), !arguments.no_fifty_move_rule);
     let bar = progress(1).with_message("solving");
     bar.enable_steady_tick(std::time::Duration::from_millis(200));
     Judge::patient(&game, &tables, fifty_move_rule)?;
@@ -59,11 +60,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
             entry
         };
         let moves: Vec<_> = records.iter().map(entry).collect();
-        return print_json(&json!({ "fen": fen(position), "over": moves.is_empty().then_some(ending), "moves": moves }));
+        return print_json(
+            &json!({ "fen": fen(position), "over": moves.is_empty().then_some(ending), "moves": moves }),
+        );
     } else if records.is_empty() {
         return print(format!("{}\n\nThe game is over: {ending}.", diagram(position)));
     }
-    let mut table = Table::new(["  Move", "Result", "Mate in"].into_iter().chain(records[0].network.map(|_| "Network")));
+    let mut table =
+        Table::new(["  Move", "Result", "Mate in"].into_iter().chain(records[0].network.map(|_| "Network")));
     for record in &records {
         let name = format!("{} {}", if is_best(record) { '*' } else { ' ' }, san(position, record.first()));
         let mate = record.score.mate().map_or("-".into(), |moves| moves.abs().to_string());

@@ -80,7 +80,8 @@ fn write(arguments: &Arguments) -> Outcome {
         "draw" => Wanted::Draw,
         _ => Wanted::Any,
     };
-    let (endings, tables, bar) = (played_endings(&arguments.write)?, arguments.tables.tables(), progress(arguments.count.into()));
+    let (endings, tables, bar) =
+        (played_endings(&arguments.write)?, arguments.tables.tables(), progress(arguments.count.into()));
     let entries = compose(&endings, &wanted, arguments.count as usize, arguments.seed, &tables, &|| bar.inc(1))?;
     drop(bar);
     entries.iter().try_for_each(print)
@@ -114,7 +115,9 @@ fn examine(arguments: &Arguments, path: &Path) -> Outcome {
         };
         let id = entry.ok().and_then(|entry| entry.id);
         if let Some(failure) = graded.failure.as_ref().filter(|_| !arguments.json) {
-            bar.suspend(|| print(format!("line {line}{}: {failure}", id.as_ref().map_or(String::new(), |id| format!(" ({id})")))))?;
+            bar.suspend(|| {
+                print(format!("line {line}{}: {failure}", id.as_ref().map_or(String::new(), |id| format!(" ({id})"))))
+            })?;
         }
         rows.push(Row { line, id, graded });
     }
@@ -136,7 +139,11 @@ fn summarize(arguments: &Arguments, engine: &str, rows: &[Row]) -> Outcome {
     } else {
         print(format!("{engine} passed {passed} of {total}."))?;
         if arguments.optimal {
-            print(format!("It wasted {} and changed {}.", counted(wasted as usize, "move"), counted(changed, "result")))?;
+            print(format!(
+                "It wasted {} and changed {}.",
+                counted(wasted as usize, "move"),
+                counted(changed, "result")
+            ))?;
         }
     }
     if failed == 0 { Ok(()) } else { Err(format!("{failed} of {total} failed").into()) }

@@ -62,7 +62,8 @@ impl External {
             if let Some(given) = line.strip_prefix("id name ") {
                 name = given.into();
             }
-            declared.extend(line.strip_prefix("option name ").and_then(|rest| Some(rest.split_once(" type ")?.0.into())));
+            declared
+                .extend(line.strip_prefix("option name ").and_then(|rest| Some(rest.split_once(" type ")?.0.into())));
         })?;
         (engine.name, engine.options) = (excerpt(&name), declared);
         options.iter().try_for_each(|(name, value)| engine.set(name, value))?;
@@ -115,7 +116,8 @@ impl External {
         let wait = limits.move_time.map_or(PATIENCE, |time| time + GRACE);
         let answer = self.ask(&command, "bestmove", wait, |line| ranked.extend(read_info(position, line)))?;
         let answer = answer.split_whitespace().next().unwrap_or_default();
-        let chosen = parse_uci_move(position, answer).ok().filter(|m| limits.moves.is_empty() || limits.moves.contains(m));
+        let chosen =
+            parse_uci_move(position, answer).ok().filter(|m| limits.moves.is_empty() || limits.moves.contains(m));
         let chosen = chosen.ok_or_else(|| EngineError::BadMove { answer: excerpt(answer), fen: fen(position) })?;
         let mut records: Vec<Record> = ranked.into_values().collect();
         let first = match records.iter().position(|record| record.first() == chosen) {

@@ -86,7 +86,8 @@ impl Engine {
             }
             Some(records) => {
                 let probes = records.len() as u64;
-                let counts = Analysis { depth: 1, deepest: 1, nodes: probes, table_hits: probes, ..Analysis::default() };
+                let counts =
+                    Analysis { depth: 1, deepest: 1, nodes: probes, table_hits: probes, ..Analysis::default() };
                 let analysis = counts.showing(records, self.settings.lines);
                 report(&analysis);
                 analysis

@@ -139,7 +139,8 @@ impl Library {
         }
         let compile = |stored: Stored| {
             let name = excerpt(&stored.source.name);
-            if !stored.rates.values().flat_map(|rates| [rates.good, rates.bad]).all(|rate| (0.0..=1.0).contains(&rate)) {
+            if !stored.rates.values().flat_map(|rates| [rates.good, rates.bad]).all(|rate| (0.0..=1.0).contains(&rate))
+            {
                 return Err(LibraryError::Rates(name));
             }
             Ok(Entry { motif: stored.source.compile().map_err(|cause| ExplainError::Motif { name, cause })?, stored })

@@ -12,7 +12,8 @@ use crate::{
 impl Explanation {
     pub fn html(&self) -> String {
         let records = || [&self.best].into_iter().chain(&self.other);
-        let start = Diagram { position: &self.position, arrows: records().map(Record::first).collect(), marked: vec![] };
+        let start =
+            Diagram { position: &self.position, arrows: records().map(Record::first).collect(), marked: vec![] };
         let words: String = self.sentences().iter().map(|sentence| format!("<p>{}</p>", escape(sentence))).collect();
         let mut body = format!(
             r#"<div class="row">{}<div class="words">{words}<p><small>Lines from {}.</small></p></div></div>"#,

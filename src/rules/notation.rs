@@ -184,7 +184,9 @@ mod tests {
 
     #[test]
     fn a_fen_is_split_from_what_follows() {
-        for (fields, rest) in [("k7/K7 w KQ e6 0 1", " 7"), ("k7/K7 b - -", " e4 bm"), ("k7/K7 w", " Kb2"), ("k7/K7", ";")] {
+        for (fields, rest) in
+            [("k7/K7 w KQ e6 0 1", " 7"), ("k7/K7 b - -", " e4 bm"), ("k7/K7 w", " Kb2"), ("k7/K7", ";")]
+        {
             assert_eq!(split_fen(&format!("{fields}{rest}")), (fields, rest));
         }
     }

@@ -28,7 +28,12 @@ impl Graded {
 }
 
 /// With `tables`, they decide; without, the entry does. An error means that the engine is of no more use.
-pub fn grade(entry: &Entry, analyst: &mut Analyst, limits: &Limits, tables: Option<&Tables>) -> Result<Graded, EngineError> {
+pub fn grade(
+    entry: &Entry,
+    analyst: &mut Analyst,
+    limits: &Limits,
+    tables: Option<&Tables>,
+) -> Result<Graded, EngineError> {
     let game = Game::new(entry.position.clone());
     let verdicts = match tables.map(|tables| Judge::patient(&game, tables, true)) {
         Some(Ok(mut judge)) => Some(judge.verdicts()),
@@ -51,7 +56,11 @@ pub fn grade(entry: &Entry, analyst: &mut Analyst, limits: &Limits, tables: Opti
         let (_, own) = verdicts.iter().find(|(legal, _)| *legal == chosen).expect("the engine's move is legal");
         let changed_result = own.result() != best.1.result();
         let wasted = best.1.mate().zip(own.mate()).filter(|_| !changed_result).map_or(0, |(a, b)| a.abs_diff(b));
-        let cost = if changed_result { "changes the result".into() } else { format!("wastes {}", counted(wasted as usize, "move")) };
+        let cost = if changed_result {
+            "changes the result".into()
+        } else {
+            format!("wastes {}", counted(wasted as usize, "move"))
+        };
         let is_worse = Score::Proven(best.1).beats(Score::Proven(*own));
         graded.failure = is_worse.then(|| format!("{name} {own}, which {cost}; {} {}", names(&[best.0]), best.1));
         (graded.wasted, graded.changed_result) = (Some(wasted), Some(changed_result));
@@ -61,8 +70,10 @@ pub fn grade(entry: &Entry, analyst: &mut Analyst, limits: &Limits, tables: Opti
         graded.failure = Some(format!("played {name}, a move to avoid"));
     } else if let Some(asked) = entry.mate {
         // Suites give the shortest mate known, so a shorter one passes.
-        let is_found = answer.score.mate().is_some_and(|found| found.signum() == asked.signum() && found.abs() <= asked.abs());
-        graded.failure = (!is_found).then(|| format!("said that {name} {}, not that it {}", answer.score, Score::Mate(asked)));
+        let is_found =
+            answer.score.mate().is_some_and(|found| found.signum() == asked.signum() && found.abs() <= asked.abs());
+        graded.failure =
+            (!is_found).then(|| format!("said that {name} {}, not that it {}", answer.score, Score::Mate(asked)));
     }
     Ok(graded)
 }

@@ -29,7 +29,8 @@ impl Remark {
     pub fn note(&self) -> Note {
         let Explanation { position, best, .. } = &self.explanation;
         let shown = if best.score.result().is_some() { usize::MAX } else { SEARCHED_PLIES };
-        let (comment, better) = (self.explanation.sentences().join(" "), best.line.iter().copied().take(shown).collect());
+        let (comment, better) =
+            (self.explanation.sentences().join(" "), best.line.iter().copied().take(shown).collect());
         Note { ply: self.ply, position: position.clone(), glyph: self.glyph, comment, better }
     }
 }

@@ -50,7 +50,8 @@ impl Syzygy {
 
     /// Every legal move with its verdict, if the files know them all.
     pub fn verdicts(&self, game: &Game, fifty_move_rule: bool) -> Option<Vec<(Move, Verdict)>> {
-        let judge = |legal: Move| Some((legal, self.verdict(&game.after(legal), fifty_move_rule)?.before(legal.is_zeroing())));
+        let judge =
+            |legal: Move| Some((legal, self.verdict(&game.after(legal), fifty_move_rule)?.before(legal.is_zeroing())));
         let is_open = self.covers(game.position()) && !game.is_drawn_by_rule(fifty_move_rule);
         is_open.then(|| game.position().legal_moves().into_iter().map(judge).collect())?
     }

@@ -21,7 +21,9 @@ const KEY_VARIABLE: &str = "TORRES_API_KEY";
 ///
 /// Only training positions are used. Run the same command again to resume.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  torres motifs discover KRK --library mine.toml --endpoint http://localhost:8080/v1 --model NAME")]
+#[command(
+    after_help = "Example:\n  torres motifs discover KRK --library mine.toml --endpoint http://localhost:8080/v1 --model NAME"
+)]
 pub struct Arguments {
     /// The library to create or continue
     #[arg(long, value_name = "FILE")]

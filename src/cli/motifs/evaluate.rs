@@ -15,7 +15,9 @@ use crate::{
 
 /// Score a library on held-out positions
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  torres motifs evaluate KRK KQKR\n  torres motifs evaluate --pool games.jsonl --library mine.toml")]
+#[command(
+    after_help = "Examples:\n  torres motifs evaluate KRK KQKR\n  torres motifs evaluate --pool games.jsonl --library mine.toml"
+)]
 pub struct Arguments {
     /// [default: the embedded library for each pool]
     #[arg(long, value_name = "FILE")]
@@ -37,7 +39,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     for (done, tested) in tested.iter().enumerate() {
         let Some(training) = training.iter().find(|pool| pool.name == tested.name) else { continue };
         let step = |share: f64| bar.set_position((100.0 * (done as f64 + share)) as u64);
-        evaluations.push(evaluate(own.as_ref().unwrap_or_else(|| Library::embedded(&tested.name)), training, tested, &step)?);
+        evaluations.push(evaluate(
+            own.as_ref().unwrap_or_else(|| Library::embedded(&tested.name)),
+            training,
+            tested,
+            &step,
+        )?);
     }
     drop(bar);
     if arguments.json { print_json(&evaluations) } else { evaluations.iter().try_for_each(show) }

@@ -36,19 +36,24 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let path = &arguments.games;
     let chunks = pgn::chunks(formats::open(path).map_err(about(path))?);
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-    let copies = (0..arguments.threads.map_or_else(cores, usize::from)).filter_map(|_| arguments.engine.start().transpose());
+    let copies =
+        (0..arguments.threads.map_or_else(cores, usize::from)).filter_map(|_| arguments.engine.start().transpose());
     let analysts = copies.collect::<Outcome<Vec<_>>>()?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let scorer = Scorer::open(&arguments.pool, &name, analysts[0].name(), arguments.depth).map_err(about(&arguments.pool))?;
+    let scorer =
+        Scorer::open(&arguments.pool, &name, analysts[0].name(), arguments.depth).map_err(about(&arguments.pool))?;
     let bar = progress_through(path);
-    let games = chunks.filter_map(|chunk| chunk.inspect(|c| bar.inc(c.bytes.len() as u64)).map(|c| c.main_line()).transpose());
+    let games =
+        chunks.filter_map(|chunk| chunk.inspect(|c| bar.inc(c.bytes.len() as u64)).map(|c| c.main_line()).transpose());
     // Emptied on a failure, which stops the other threads.
     let games = Mutex::new(Some(games.zip(1..)));
     let next = || games.lock().ok()?.as_mut()?.next();
     let work = |mut analyst| -> Outcome {
         while let Some((game, number)) = next() {
             match game.map_err(about(path))? {
-                Ok(line) => scorer.score(&mut analyst, number, &line).map_err(|error| format!("game {number}: {error}"))?,
+                Ok(line) => {
+                    scorer.score(&mut analyst, number, &line).map_err(|error| format!("game {number}: {error}"))?
+                }
                 Err(fault) => bar.suspend(|| eprintln!("{}: skipping game {number}, {fault}", path.display())),
             }
         }

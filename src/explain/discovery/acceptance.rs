@@ -94,7 +94,8 @@ impl<'a> Bench<'a> {
         if praise.is_empty() {
             return Err(objections.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1);
         }
-        praise.extend(stored.example.iter().map(|example| format!("of {} it says \"{}\"", example.holds, example.says)));
+        praise
+            .extend(stored.example.iter().map(|example| format!("of {} it says \"{}\"", example.holds, example.says)));
         self.library.entries.push(Entry { stored, motif });
         Ok(praise.join("; "))
     }

@@ -63,7 +63,8 @@ impl Chat {
         }
         let unreachable = |error: ureq::Error| {
             let cause = format!("gave no answer: {}", self.without_key(&error.to_string()));
-            let may_pass = matches!(error, ureq::Error::Timeout(_) | ureq::Error::Io(_) | ureq::Error::ConnectionFailed);
+            let may_pass =
+                matches!(error, ureq::Error::Timeout(_) | ureq::Error::Io(_) | ureq::Error::ConnectionFailed);
             if may_pass { Failure::Passing(cause, None) } else { Failure::Final(cause) }
         };
         let question = json!({ "model": self.model, "messages": [{ "role": "user", "content": prompt }] });
@@ -76,7 +77,8 @@ impl Chat {
         if !status.is_success() {
             let seconds = response.headers().get("Retry-After").and_then(|value| value.to_str().ok()?.parse().ok());
             let wait = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-            let may_pass = matches!(status.as_u16(), 408 | 409 | 429 | 500..) && answer["error"]["code"] != "insufficient_quota";
+            let may_pass =
+                matches!(status.as_u16(), 408 | 409 | 429 | 500..) && answer["error"]["code"] != "insufficient_quota";
             let cause = format!("answered {status}: {quoted}");
             return Err(if may_pass { Failure::Passing(cause, wait) } else { Failure::Final(cause) });
         }

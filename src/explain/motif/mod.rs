@@ -61,7 +61,9 @@ pub struct Finding {
 
 impl Source {
     pub fn compile(&self) -> Result<Motif, Flaw> {
-        for (part, text, most) in [("name", &self.name, 60), ("sentence", &self.sentence, 400), ("code", &self.code, 4000)] {
+        for (part, text, most) in
+            [("name", &self.name, 60), ("sentence", &self.sentence, 400), ("code", &self.code, 4000)]
+        {
             if text.trim().is_empty() || text.len() > most {
                 return Err(Flaw::Size(part, most));
             } else if part != "code" && text.contains(char::is_control) {

@@ -70,7 +70,9 @@ impl Sentence {
             let is_plain = matches!(form, Form::Plain);
             values.push(match (given.as_int(), given.read_lock::<Bitboard>(), given.read_lock::<Side>()) {
                 (_, Some(set), _) if set.is_empty() && !counts => return Ok(None),
-                (_, Some(set), _) if matches!(form, Form::Men) && !set.is_subset(scene.position().board().occupied()) => {
+                (_, Some(set), _)
+                    if matches!(form, Form::Men) && !set.is_subset(scene.position().board().occupied()) =>
+                {
                     return Err(Flaw::Sentence("':men' is used on an empty square".into()));
                 }
                 (_, Some(set), _) => Value::Squares(*set),

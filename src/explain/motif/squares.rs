@@ -53,7 +53,8 @@ fn span(set: Bitboard) -> Bitboard {
 
 /// The least that `measure` makes of the files and ranks between a square of each set.
 fn gap(a: Bitboard, b: Bitboard, measure: fn(u32, u32) -> u32) -> INT {
-    let from = |x: Square| b.into_iter().map(move |y| measure(x.file().distance(y.file()), x.rank().distance(y.rank())));
+    let from =
+        |x: Square| b.into_iter().map(move |y| measure(x.file().distance(y.file()), x.rank().distance(y.rank())));
     a.into_iter().flat_map(from).min().map_or(FAR, INT::from)
 }
 

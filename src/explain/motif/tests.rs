@@ -27,7 +27,10 @@ fn the_board_functions_do_what_the_manual_says() {
         ("{distance(us.king, them.king)} {steps(us.king, them.king)} {distance(us.queens, EDGE)}", "7 9 99"),
         ("{file_gap(us.king, them.king)} {rank_gap(us.rooks, them.men)} {us.pieces.rank}", "2 1 5"),
         ("{between(us.king, them.bishops)} {nearest(CORNERS, them.king)}", "d2 h8"),
-        ("{span(us.knights | them.queens):square} {span(us.knights | them.queens):files}", "9 squares the b to d files"),
+        (
+            "{span(us.knights | them.queens):square} {span(us.knights | them.queens):files}",
+            "9 squares the b to d files",
+        ),
         ("{us.king?is/are} {us.pawns?is/are} {EDGE:square}", "is are 28 squares"),
     ] {
         assert_eq!(run("true", gap, MIDDLEGAME, Color::White), Ok(Some(words.into())), "{gap}");
@@ -36,7 +39,8 @@ fn the_board_functions_do_what_the_manual_says() {
 
 #[test]
 fn black_plays_up_the_board_and_hears_the_real_squares() {
-    let said = run("let room = them.room; true", "{us}: {us.king.up}, {room:files}", "4r2k/8/8/8/8/3K4/8/8 w", Color::Black);
+    let said =
+        run("let room = them.room; true", "{us}: {us.king.up}, {room:files}", "4r2k/8/8/8/8/3K4/8/8 w", Color::Black);
     assert_eq!(said, Ok(Some("Black: h7, the a to d files".into())));
 }
 

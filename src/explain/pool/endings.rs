@@ -25,7 +25,11 @@ pub fn name(ending: &Material, winner: Color) -> String {
 fn symmetry_class(board: &Board) -> u64 {
     let mut board = board.clone();
     let mut next_image = |turn: usize| {
-        if turn.is_multiple_of(2) { board.flip_horizontal() } else { board.flip_diagonal() }
+        if turn.is_multiple_of(2) {
+            board.flip_horizontal()
+        } else {
+            board.flip_diagonal()
+        }
         let number = |(square, piece): (_, shakmaty::Piece)| u64::from(square) << 8 | piece.char() as u64;
         board.iter().fold(0, |hash, man| hash ^ fastrand::Rng::with_seed(number(man)).u64(..))
     };

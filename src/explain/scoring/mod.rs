@@ -49,7 +49,9 @@ pub struct Evaluation {
 }
 
 pub fn is_explained(pair: &Pair, truths: &[&Truth]) -> bool {
-    truths.iter().any(|truth| fit(pair.better.map(|scene| truth[scene]), pair.other.map(|scene| truth[scene])).is_some())
+    truths
+        .iter()
+        .any(|truth| fit(pair.better.map(|scene| truth[scene]), pair.other.map(|scene| truth[scene])).is_some())
 }
 
 impl PairScores {
@@ -73,7 +75,12 @@ impl PairScores {
 }
 
 /// The vote's weights come from `training`, and all figures from `tested`. `step` hears the share done.
-pub fn evaluate(library: &Library, training: &Pool, tested: &Pool, step: &dyn Fn(f64)) -> Result<Evaluation, ExplainError> {
+pub fn evaluate(
+    library: &Library,
+    training: &Pool,
+    tested: &Pool,
+    step: &dyn Fn(f64),
+) -> Result<Evaluation, ExplainError> {
     let serving = library.serving(&tested.name);
     let mut measured = Vec::new();
     for (entry, _) in &serving {
@@ -89,6 +96,8 @@ pub fn evaluate(library: &Library, training: &Pool, tested: &Pool, step: &dyn Fn
         positions: tested.good.len(),
         pairs: PairScores::new(&tested.pairs, &truths, &Vote::fit(&training.pairs, &trained)),
         episodes: episodes::score(&tested.episodes, &weighed),
-        motifs: motifs.map(|((entry, _), truth)| MotifRates { name: entry.name().into(), rates: tested.rates(truth) }).collect(),
+        motifs: motifs
+            .map(|((entry, _), truth)| MotifRates { name: entry.name().into(), rates: tested.rates(truth) })
+            .collect(),
     })
 }

@@ -42,8 +42,9 @@ impl Chunk {
         let outcome = self.read_into(&mut line);
         let has = |wanted| tokens(&self.bytes).any(|(token, _)| token == wanted);
         (!line.plies.is_empty() || has(Token::Tag) || has(Token::Result)).then(|| {
-            outcome.map(|()| line).map_err(|(at, cause)| {
-                Broken { line: self.first_line + self.bytes[..at].iter().filter(|&&byte| byte == b'\n').count(), cause }
+            outcome.map(|()| line).map_err(|(at, cause)| Broken {
+                line: self.first_line + self.bytes[..at].iter().filter(|&&byte| byte == b'\n').count(),
+                cause,
             })
         })
     }

@@ -76,7 +76,9 @@ impl<R: BufRead> Splitter<R> {
             self.taken += own.len();
             if chunk.bytes.len() > LARGEST_GAME_MIB << 20 {
                 let line = chunk.first_line;
-                return Err(io::Error::other(format!("the game at line {line} is over the limit of {LARGEST_GAME_MIB} MiB")));
+                return Err(io::Error::other(format!(
+                    "the game at line {line} is over the limit of {LARGEST_GAME_MIB} MiB"
+                )));
             }
             if boundary.is_some() {
                 return Ok(Some(chunk));

@@ -63,7 +63,8 @@ pub fn annotated(chunk: &Chunk, line: &MainLine, notes: &[Note]) -> Vec<u8> {
 
 pub fn game_from_line(start: &Chess, line: &[Move]) -> String {
     let result = after_line(start, line).outcome().known().map_or("*", KnownOutcome::as_str);
-    let roster = [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+    let roster =
+        [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
     let fen = fen(start);
     let tags = roster.into_iter().chain([("Result", result), ("SetUp", "1"), ("FEN", &fen)]);
     let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
