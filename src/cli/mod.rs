@@ -37,7 +37,10 @@ enum Command {
 
 /// Runs Torres with the arguments of this process, and returns its exit status.
 pub fn run() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off"))
+        // This module dumps whole HTTP requests, with the user's key in them.
+        .filter_module("ureq_proto::util", log::LevelFilter::Off)
+        .init();
     let outcome = match Arguments::parse().command {
         None => crate::uci::serve().map_err(Into::into),
         Some(Command::Probe(arguments)) => probe::run(&arguments),

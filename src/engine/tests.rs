@@ -78,3 +78,35 @@ fn a_stopped_engine_still_moves_and_is_exact_with_three_men() {
     assert_eq!(think("8/8/3k4/8/8/8/8/KR6 w - - 0 1").records[0].score, Score::Proven(Verdict::Mates(29)));
     assert_eq!(uci(think("k7/8/8/8/3r4/8/3Q4/6K1 w - - 0 1").records[0].first()), "d2d4");
 }
+
+fn choice(engine: &mut Engine, game: &Game) -> String {
+    uci(engine.analyse(game, &depth(1)).records[0].first())
+}
+
+#[test]
+fn a_drawn_engine_keeps_its_men_whenever_it_can() {
+    let (mut engine, mut rng, mut tested) = (Engine::new(TABLES.clone()), fastrand::Rng::with_seed(11), 0);
+    engine.settings.lines = usize::MAX;
+    for _ in 0..300 {
+        let position = crate::table::random_position(&"KRKN".parse().unwrap(), shakmaty::Color::White, &mut rng);
+        let records = engine.analyse(&Game::new(position.clone()), &depth(1)).records;
+        let draws = || records.iter().filter(|record| record.score == Score::Proven(Verdict::Draw));
+        let hangs = |record: &Record| !after(&position, record.first()).capture_moves().is_empty();
+        if records.first().is_some_and(|best| best.score == Score::Proven(Verdict::Draw)) && !draws().all(hangs) {
+            assert!(!hangs(&records[0]), "{}", crate::rules::fen(&position));
+            tested += usize::from(draws().any(hangs));
+        }
+    }
+    assert!(tested > 50, "{tested}");
+}
+
+#[test]
+fn variety_changes_the_choice_among_equal_moves_only() {
+    let (mut engine, game) = (Engine::new(TABLES.clone()), game("8/8/3k4/8/8/8/8/KR6 w - - 0 1", ""));
+    let mut chosen = |variety| {
+        engine.settings.variety = variety;
+        Vec::from_iter((0..40).map(|_| choice(&mut engine, &game)).collect::<std::collections::BTreeSet<_>>())
+    };
+    assert_eq!(chosen(false).len(), 1);
+    assert_eq!(chosen(true), ["a1b2", "b1e1"]);
+}

@@ -117,6 +117,7 @@ impl Explainer {
         let ending = Material::of(position.board()).filter(|_| matches!(best.score, Score::Proven(_)));
         let source = match ending {
             Some(_) => "the table".into(),
+            None if matches!(best.score, Score::Proven(_)) && self.outside.is_none() => "the rules and tables".into(),
             None => format!("a search by {}", self.outside.as_ref().unwrap_or(&self.own).name()),
         };
         let mut explanation = Explanation { position, source, best, other, fault: None, reasons: Vec::new() };

@@ -6,7 +6,7 @@ mod hash;
 mod ordering;
 mod root;
 
-pub use evaluation::{evaluate, piece_value};
+pub use evaluation::evaluate;
 pub use hash::HashTable;
 pub use root::{Estimate, Iteration, Line, MAX_DEPTH, Request, search};
 

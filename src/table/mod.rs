@@ -22,7 +22,7 @@ mod verdict;
 pub use cache::Cache;
 pub use census::{Census, random_position};
 pub use half::Metric;
-pub use judge::{Judge, Unjudged};
+pub use judge::Judge;
 pub use material::{Material, PLAYED_MEN};
 pub use shelf::Shelf;
 pub use store::Tables;

@@ -10,7 +10,7 @@ use crate::rules::Game;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SyzygyError {
-    #[error("cannot read the Syzygy folder '{}': {1}", .0.display())]
+    #[error("cannot read the Syzygy folder '{0}': {1}")]
     Folder(PathBuf, io::Error),
     #[error("there are no Syzygy files in '{0}'")]
     Empty(String),

@@ -27,6 +27,7 @@ enum Failure {
 impl Chat {
     /// `endpoint` is the API's base, such as `http://host:8080/v1`, or the whole address.
     pub fn new(endpoint: &str, model: &str, key: Option<String>) -> Self {
+        #[expect(deprecated, reason = "it lacks post-quantum ciphers, but builds with no more than a C compiler")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let base = endpoint.trim_end_matches('/').trim_end_matches("/chat/completions");
         let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());

@@ -21,7 +21,7 @@ use crate::formats;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiscoveryError {
-    #[error("{}: {1}", .0.display())]
+    #[error("{0}: {1}")]
     File(PathBuf, io::Error),
     #[error(transparent)]
     Proposer(#[from] ProposerError),

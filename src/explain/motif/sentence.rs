@@ -87,13 +87,13 @@ impl Sentence {
     pub fn say(&self, values: &[Value], scene: &Scene) -> Finding {
         let (mut text, mut squares) = (String::new(), Bitboard::EMPTY);
         for (gap, &value) in self.gaps.iter().zip(values) {
-            text += &gap.before;
-            text += &gap.form.words(value, scene);
+            text.push_str(&gap.before);
+            text.push_str(&gap.form.words(value, scene));
             if let Value::Squares(set) = value {
                 squares |= scene.real(set);
             }
         }
-        Finding { text: text + &self.end, squares }
+        Finding { text: text + self.end.as_str(), squares }
     }
 }
 

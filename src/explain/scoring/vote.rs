@@ -62,7 +62,7 @@ mod tests {
 
     #[test]
     fn noise_votes_no_better_than_chance_and_a_true_motif_is_always_right() {
-        let pair = |i| Pair { better: [2 * i; 4], other: [2 * i + 1; 4], shortfall: Shortfall::Slower };
+        let pair = |i: usize| Pair { better: [2 * i; 4], other: [2 * i + 1; 4], shortfall: Shortfall::Slower };
         let pairs: Vec<Pair> = (0..4000).map(pair).collect();
         let mut rng = fastrand::Rng::with_seed(2);
         let (noise, sign): (Truth, Truth) = (0..8000).map(|scene| (rng.bool(), scene % 2 == 0)).unzip();

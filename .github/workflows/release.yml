@@ -1,0 +1,60 @@
+# Builds a binary for each platform. A tag that starts with "v" publishes them as a release.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # An older Ubuntu links to an older C library, so its binary runs on more systems.
+          - { runner: ubuntu-22.04, platform: linux-x86_64 }
+          - { runner: ubuntu-22.04-arm, platform: linux-arm64 }
+          - { runner: macos-15, platform: macos-arm64 }
+          - { runner: macos-15-intel, platform: macos-x86_64 }
+          - { runner: windows-2022, platform: windows-x86_64, rustflags: -C target-feature=+crt-static }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      NAME: torres-${{ matrix.platform }}
+      RUSTFLAGS: ${{ matrix.rustflags }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal
+      - run: cargo +stable install --locked --path . --root built
+      - name: Play a move
+        run: |
+          printf 'position fen 8/8/3k4/8/8/8/8/KR6 w - -\ngo depth 1\n' | built/bin/torres | grep 'score mate 15'
+      - name: Pack
+        run: |
+          mkdir "$NAME" packed
+          cp -r built/bin/* README.md LICENSE docs "$NAME"
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "packed/$NAME.zip" "$NAME"; else tar czf "packed/$NAME.tar.gz" "$NAME"; fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ env.NAME }}
+          path: packed
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes torres-*
+        env:
+          GH_TOKEN: ${{ github.token }}
