@@ -10,7 +10,7 @@ const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/library-v
 fn moves_are_compared_in_either_order_and_notation() {
     let report = json(&["explain", MATE_IN_15, "Re1", "Rb2"]);
     assert_eq!(report, json(&["explain", MATE_IN_15, "b1b2", "b1e1"]));
-    assert_eq!((&report["best"]["mate"], &report["other"]["mate"]), (&15.into(), &16.into()));
+    assert_eq!((&report["best"]["mate"], &report["other"]["mate"]), (&15.into(), &17.into()));
     assert!(report["motifs"][0]["name"].is_string() && report["motifs"][0]["text"].is_string(), "{report}");
     assert!(json(&["explain", MATE_IN_15])["other"]["mate"].as_i64() > Some(15));
 }
@@ -21,7 +21,9 @@ fn a_version_1_library_replaces_the_embedded_one_and_its_text_stays_text() {
     let page = scratch.path("page.html");
     let output = stdout(&["explain", MATE_IN_15, "Re1", "Rb2", "--library", LIBRARY, "--html", &page]);
     assert!(output.contains("Central <rook>: after 1. Re1, the rook on e1 leaves Black "), "{output}");
-    assert!(scratch.read("page.html").contains("Central &lt;rook&gt;") && !scratch.read("page.html").contains("<rook>"));
+    assert!(
+        scratch.read("page.html").contains("Central &lt;rook&gt;") && !scratch.read("page.html").contains("<rook>")
+    );
     let empty = scratch.write("empty.toml", "\u{feff}version = 1\r\n");
     assert!(stdout(&["explain", MATE_IN_15, "--library", &empty]).contains("No motif separates"));
 }

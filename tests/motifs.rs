@@ -52,6 +52,15 @@ fn proposals_are_judged_and_the_reasons_are_fed_back() {
 }
 
 #[test]
+fn the_same_code_rewords_a_motif_unless_the_new_words_are_faulty() {
+    let scratch = Scratch::new();
+    let reworded = small_box().replace("Box", "Cage");
+    let reply = scratch.write("reply", [small_box(), reworded, small_box().replace("{them}", "{")].concat());
+    assert!(discover(&scratch, "1", &["--command", &format!("cat '{reply}'")]).output().unwrap().status.success());
+    assert!(scratch.read("library.toml").contains("Cage") && !scratch.read("library.toml").contains("Box"));
+}
+
+#[test]
 fn a_killed_run_resumes_with_its_motifs_and_its_feedback() {
     let scratch = Scratch::new();
     let (reply, asked) = (scratch.write("reply", small_box()), scratch.path("asked"));
@@ -79,8 +88,13 @@ fn serve(answers: Vec<(u16, String)>) -> (String, JoinHandle<Vec<String>>) {
         while !request.ends_with("\r\n\r\n") {
             assert!(stream.read_line(&mut request).unwrap() > 0);
         }
-        let length = request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-        stream.by_ref().take(if status == 0 { u64::MAX } else { length.unwrap() }).read_to_string(&mut request).unwrap();
+        let length =
+            request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        stream
+            .by_ref()
+            .take(if status == 0 { u64::MAX } else { length.unwrap() })
+            .read_to_string(&mut request)
+            .unwrap();
         let head = format!("HTTP/1.1 {status} X\r\nRetry-After: 0\r\nContent-Length: {}", body.len());
         let _ = write!(stream.get_mut(), "{head}\r\n\r\n{body}");
         request
@@ -112,7 +126,8 @@ fn the_endpoint_is_asked_again_after_passing_trouble() {
 
 #[test]
 fn lasting_trouble_ends_the_run_with_the_servers_words() {
-    let error = |status, code: &str| (status, json!({ "error": { "message": format!("No {KEY}"), "code": code } }).to_string());
+    let error =
+        |status, code: &str| (status, json!({ "error": { "message": format!("No {KEY}"), "code": code } }).to_string());
     for answers in [vec![error(401, "")], vec![error(429, "insufficient_quota")], vec![error(500, ""); 6]] {
         let (output, _) = chat("1", answers);
         assert!(!output.status.success() && text(&output.stderr).contains("No [key]"), "{}", text(&output.stderr));
@@ -130,6 +145,7 @@ fn scoring_games_resumes_from_a_cut_off_pool() {
     scratch.write("pool.jsonl", &whole[..whole.len() - 20]);
     assert!(score("3").status.success() && scratch.read("pool.jsonl") == whole);
     assert!(text(&score("4").stderr).contains("another depth"));
-    let positions = |part| json(&["motifs", "evaluate", "--pool", &pool, "--part", part])[0]["positions"].as_u64().unwrap();
+    let positions =
+        |part| json(&["motifs", "evaluate", "--pool", &pool, "--part", part])[0]["positions"].as_u64().unwrap();
     assert_eq!(4 * positions("held-out"), positions("training"));
 }

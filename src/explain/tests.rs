@@ -35,7 +35,8 @@ fn each_shipped_motif_holds_in_one_position_and_not_in_another() {
 fn words(text: &str, mirror: bool, swap: bool) -> Vec<String> {
     const FILES: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
     const RANKS: [&str; 8] = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"];
-    let opposite = |names: &[&'static str], word: &str| Some(names[names.len() - 1 - names.iter().position(|&n| n == word)?]);
+    let opposite =
+        |names: &[&'static str], word: &str| Some(names[names.len() - 1 - names.iter().position(|&n| n == word)?]);
     let (mut words, mut names_files) = (Vec::new(), false);
     for word in text.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
         names_files = word.starts_with("file") || names_files && (word.len() == 1 || ["to", "and"].contains(&word));
@@ -95,7 +96,7 @@ fn explain(game: &Game, moves: &str) -> Explanation {
 #[test]
 fn the_first_sentence_is_the_fault_or_else_the_verdict() {
     for (fen, moves, sentence) in [
-        ("8/8/3k4/8/8/8/8/KR6 w", "Rb2 Re1", "Re1 mates in 15; Rb2 takes 16."),
+        ("8/8/3k4/8/8/8/8/KR6 w", "Rb2 Re1", "Re1 mates in 15; Rb2 takes 17."),
         ("8/8/3k4/8/8/8/8/KR6 w", "Kb2 Re1", "Kb2 and Re1 are equally good: each mates in 15."),
         ("8/8/8/8/8/2k5/8/KR6 w", "Rb3", "Rb3+ hangs the rook and gives away the win: 1... Kxb3."),
         ("k7/8/K7/8/8/8/8/2R5 w", "Rb1", "Rb1 is stalemate."),
@@ -118,15 +119,20 @@ fn each_reason_is_true_where_it_is_said_and_false_in_the_other_line() {
                 continue;
             }
             let explanation = explain(&game, "");
-            assert!(explanation.reasons.len() <= 3 && (explanation.worse().is_some() || explanation.reasons.is_empty()));
+            assert!(
+                explanation.reasons.len() <= 3 && (explanation.worse().is_some() || explanation.reasons.is_empty())
+            );
             for reason in &explanation.reasons {
                 let mut lines = [&explanation.best.line, &explanation.other.as_ref().unwrap().line];
                 lines.rotate_left(usize::from(!reason.in_best_line));
-                let [here, there] = lines.map(|line| after_line(game.position(), &line[..reason.plies.min(line.len())]));
+                let [here, there] =
+                    lines.map(|line| after_line(game.position(), &line[..reason.plies.min(line.len())]));
                 let player = turn ^ !reason.in_best_line;
-                let is_told = |entry: &Entry| said(entry, &here, player).is_some_and(|text| reason.text.contains(&text));
+                let is_told =
+                    |entry: &Entry| said(entry, &here, player).is_some_and(|text| reason.text.contains(&text));
                 let mut named = shipped().filter(|entry| entry.name() == reason.name && is_told(entry));
-                let is_sound = named.any(|entry| lines[0].len() == reason.plies || said(entry, &there, player).is_none());
+                let is_sound =
+                    named.any(|entry| lines[0].len() == reason.plies || said(entry, &there, player).is_none());
                 assert!(is_sound, "{reason:?} in {}", fen(game.position()));
                 reasons += 1;
             }

@@ -56,13 +56,23 @@ impl<'a> Bench<'a> {
         Ok(Self { kept: pools.iter().map(measure).collect::<Result<_, ExplainError>>()?, library, pools })
     }
 
-    /// Returns the feedback.
+    /// Returns the feedback. A proposal with a kept motif's code is a new wording of it.
     pub fn judge(&mut self, source: Source, proposer: &str, round: u32) -> String {
         let name = excerpt(&source.name);
-        let rates = BTreeMap::new();
+        let (rates, mut before) = (BTreeMap::new(), None);
+        if let Some(old) = self.library.entries.iter().find(|entry| entry.stored.source.code == source.code) {
+            let old = old.name().to_owned();
+            before = Some((self.library.clone(), self.kept.clone()));
+            (0..self.pools.len()).for_each(|index| self.retire(index, &old));
+        }
         match self.admit(Stored { source, proposer: proposer.into(), round: Some(round), example: None, rates }) {
             Ok(praise) => format!("Accepted '{name}': {praise}."),
-            Err(reason) => format!("Rejected '{name}': {reason}."),
+            Err(reason) => {
+                if let Some(before) = before {
+                    (self.library, self.kept) = before;
+                }
+                format!("Rejected '{name}': {reason}.")
+            }
         }
     }
 

@@ -24,14 +24,15 @@ pub fn write(bench: &Bench<'_>, feedback: &[String]) -> String {
         format!(
             "Propose up to {MOST_PROPOSALS} new ones, each as a [[motif]] block of TOML, inside one code fence. A motif is \
              kept if it holds more often in good positions than in bad ones, by at least {LEAST_DELTA}, and is unlike \
-             those kept so far. Its sentence must be true wherever its code holds.\n"
+             those kept so far. Its sentence must be true wherever its code holds. To reword a kept motif, propose its \
+             code again.\n"
         ),
         MANUAL.into(),
         "# Kept so far\n".into(),
     ];
     lines.extend(bench.library.entries.iter().map(|entry| {
         let rates = entry.stored.rates.iter().map(|(pool, rates)| format!("{pool} {:+.2}", rates.delta()));
-        format!("- {} ({})", entry.name(), rates.collect::<Vec<_>>().join(", "))
+        format!("- {} ({}): `{}`", entry.name(), rates.collect::<Vec<_>>().join(", "), entry.stored.source.code)
     }));
     lines.push("\n# What became of your last proposals\n".into());
     lines.extend(feedback.iter().map(|line| format!("- {line}")));
