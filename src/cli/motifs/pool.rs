@@ -5,10 +5,11 @@ use std::{num::NonZero, path::PathBuf, sync::Mutex};
 use crate::{
     cli::{
         analysis::EngineArguments,
-        common::{Outcome, about, progress_through},
+        common::{Outcome, about, print, print_json, progress_through},
     },
-    explain::pool::Scorer,
+    explain::pool::{Part, Scorer, of_games},
     formats::{self, pgn},
+    rules::counted,
 };
 
 /// Have an engine score games, to make a pool of ordinary chess positions
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// How many copies of the engine to run [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -63,5 +67,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
         let stop = |_: &_| drop(games.lock().map(|mut games| games.take()));
         let threads: Vec<_> = analysts.into_iter().map(|a| scope.spawn(move || work(a).inspect_err(stop))).collect();
         threads.into_iter().try_for_each(|thread| thread.join().map_err(|_| "a scoring thread failed")?)
-    })
+    })?;
+    bar.finish_and_clear();
+    let pool = of_games(&arguments.pool, Part::All).map_err(about(&arguments.pool))?;
+    let (positions, episodes) = (pool.good.len(), pool.episodes.len());
+    match arguments.json {
+        true => print_json(&serde_json::json!({ "positions": positions, "episodes": episodes })),
+        false => {
+            print(format!("The pool has {} and {}.", counted(positions, "position"), counted(episodes, "episode")))
+        }
+    }
 }

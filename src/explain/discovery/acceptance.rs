@@ -98,10 +98,11 @@ impl<'a> Bench<'a> {
                     stored.rates.insert(pool.name.clone(), rates);
                     self.kept[index].insert(name.clone(), truth);
                 }
-                Err(objection) => objections.push((rates.delta(), format!("{figures}: {objection}"))),
+                Err(objection) => objections.push((rates.good + rates.bad, format!("{figures}: {objection}"))),
             }
         }
         if praise.is_empty() {
+            // The pool in which it holds most often has the most to say.
             return Err(objections.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1);
         }
         praise

@@ -74,19 +74,22 @@ pub fn of_ending(ending: &Material, tables: &Tables, part: Part, count: usize) -
     let read = |game: &Game, first: Move| {
         let mut line = vec![first];
         play_on(game, &shelf, &mut line, LINE_PLIES - 1, false);
-        readings(game.position(), &line, Color::White)
+        (readings(game.position(), &line, Color::White), line.get(1).is_none_or(|reply| reply.is_capture()))
     };
     let lines = starts.par_iter().map(|(game, (best, others))| {
-        (read(game, *best), others.iter().map(|&(shortfall, legal)| (shortfall, read(game, legal))).collect::<Vec<_>>())
+        (
+            read(game, *best).0,
+            others.iter().map(|&(shortfall, legal)| (shortfall, read(game, legal))).collect::<Vec<_>>(),
+        )
     });
     let mut pool = Pool { name: ending.to_string(), ..Pool::default() };
     for (better, others) in lines.collect::<Vec<_>>() {
         let better = better.map(|(_, scene)| pool.place(scene));
-        for (shortfall, other) in others {
+        for (shortfall, (other, is_punished_at_once)) in others {
             let other = other.map(|(_, scene)| pool.place(scene));
             pool.pairs.push(Pair { better, other, shortfall });
-            // A lost win is explained by its refutation, so motifs are ranked by what they say of speed.
-            if shortfall != Shortfall::NoWin {
+            // A hung man or a stalemate needs no motif, and would flatter them all.
+            if shortfall != Shortfall::NoWin || !is_punished_at_once {
                 pool.good.extend(better);
                 pool.bad.extend(other);
             }

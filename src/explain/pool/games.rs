@@ -30,7 +30,7 @@ const VERSION: u32 = 1;
 const AHEAD: RangeInclusive<i32> = 125..=250;
 /// A quick search spares most positions the full one: only these scores go on to it.
 const SCREEN_DEPTH: u32 = 5;
-const SCREEN: RangeInclusive<i32> = 90..=330;
+const SCREEN: RangeInclusive<i32> = 70..=400;
 /// An episode starts from a position that the quick search finds this level, past the opening.
 const LEVEL: i32 = 200;
 const OPENING_PLIES: usize = 16;
