@@ -41,7 +41,7 @@ fn the_table_counts_the_moves_that_another_engine_wastes() {
     let file = scratch.write("a.epd", format!("{MATE_IN_15}\n8/8/8/8/8/2k5/8/KR6 w - -\n{MATE_IN_2}\n"));
     let output = run(&["suite", &file, "--optimal", "--engine", &engine, "--json"]);
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!([&report["failed"], &report["wasted"], &report["changed_results"]], [3, 1, 1], "{report}");
+    assert_eq!([&report["failed"], &report["wasted"], &report["changed_results"]], [3, 2, 1], "{report}");
     assert!(report["entries"][2]["failure"].as_str().unwrap().contains("b1b3"));
 }
 

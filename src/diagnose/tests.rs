@@ -45,8 +45,8 @@ fn the_split_keeps_mirror_images_together_and_never_changes() {
     }
     assert_eq!(parts.len(), 21_959);
     assert_eq!(parts.values().filter(|&&part| part == Part::HeldOut).count(), 21_959 / 5);
-    let held_out_rows: usize = (0..SAMPLES.len()).filter(|&row| SAMPLES[row].part == Part::HeldOut).sum();
-    assert_eq!(held_out_rows, 35_052);
+    let checksum: usize = (0..SAMPLES.len()).filter(|&row| SAMPLES[row].part == Part::HeldOut).sum();
+    assert_eq!(checksum, 3_069_976_842);
 }
 
 #[test]

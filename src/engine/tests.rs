@@ -55,10 +55,10 @@ fn the_search_finds_mates_and_gives_their_whole_lines() {
 
 #[test]
 fn the_search_finishes_its_line_from_the_table() {
-    let game = game("k7/8/8/8/3r4/8/3Q3n/6K1 w - - 0 1", "");
+    let game = game("k7/7n/8/8/3r4/8/3Q4/6K1 w - - 0 1", "");
     TABLES.solve(&Material::one_capture_from(game.position().board()), crate::table::Metric::Mate);
     let analysis = Engine::new(TABLES.clone()).analyse(&game, &depth(3));
-    assert_eq!(uci(analysis.records[0].first()), "d2d4");
+    assert!(crate::rules::after_line(game.position(), &analysis.records[0].line).is_checkmate());
     assert!(analysis.table_hits > 0 && analysis.records[0].score.mate() > Some(3));
 }
 

@@ -44,7 +44,7 @@ fn a_broken_game_names_its_line_and_spares_the_next() {
         ("1. e4 {open\n*", "line 3: a comment is not closed"),
         ("1. e4 (1. d4\n*", "line 3: a variation is not closed"),
         ("1. e4 ) *", "line 3: a parenthesis closes no variation"),
-        ("1. e4 -- *", "line 3: '--' is not a move"),
+        ("1. e4 -- *", "line 3: the move '--' is illegal"),
         ("[Variant \"Atomic\"] 1. e4 *", "line 3: the variant 'Atomic'"),
     ] {
         let games = read(format!("[Event \"a\"]\n\n{moves}\n\n[Event \"b\"]\n\n1. d4 {{fine}} *\n").as_bytes());
