@@ -65,7 +65,9 @@ def main() -> None:
         against_rtbgen(args.torres, args.rtbgen.resolve(), args.rounds)
     one, two = medians(args.rounds, partial(solve, args.torres, "all"), partial(solve, args.torres, "all", 2))
     print(f"All 35, one thread: {one.seconds:.2f} s in {one.peak_mib:.0f} MiB")
-    print(f"All 35, two threads: {two.seconds:.2f} s in {two.peak_mib:.0f} MiB: {one.seconds / two.seconds:.2f} times one")
+    print(
+        f"All 35, two threads: {two.seconds:.2f} s in {two.peak_mib:.0f} MiB: {one.seconds / two.seconds:.2f} times one"
+    )
     if args.prophet:
         peer = prophet_solving_seconds(args.prophet)
         print(f"All 35, Prophet: {peer:.0f} s: Torres is {peer / one.seconds:.0f} times faster")

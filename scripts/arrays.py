@@ -33,7 +33,7 @@ class Data:
 
     @cached_property
     def optimal(self) -> NDArray[np.bool_]:
-        return np.logical_and(self.legal, self.waste == 0)
+        return np.asarray(self.legal & (self.waste == 0))
 
     def rows(self, *parts: int) -> Rows:
         return np.flatnonzero(np.isin(self.part, parts))

@@ -36,7 +36,9 @@ class Model:
     def outputs(self, data: Data, rows: Rows) -> Floats:
         """Probabilities, or a move network's logits."""
         swap = data.transposed_slots if self.recipe.kind == "policy" else np.arange(2)
-        raw = viewed(self.recipe, self.layers, data.features[self.recipe.encoding][rows], data.transposed_features, swap)
+        raw = viewed(
+            self.recipe, self.layers, data.features[self.recipe.encoding][rows], data.transposed_features, swap
+        )
         if self.recipe.kind == "policy":
             return np.asarray(raw)
         return np.asarray(jax.nn.sigmoid(raw) if self.recipe.kind == "sigmoid" else jax.nn.softmax(raw))

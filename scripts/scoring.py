@@ -10,7 +10,7 @@ Flags = NDArray[np.bool_]
 
 
 def top_piece_optimal(outputs: Floats, labels: Flags) -> Flags:
-    return labels[np.arange(len(labels)), outputs.argmax(axis=1)]
+    return np.asarray(labels[np.arange(len(labels)), outputs.argmax(axis=1)])
 
 
 def exact_set(outputs: Floats, labels: Flags, threshold: float) -> Flags:
@@ -18,7 +18,8 @@ def exact_set(outputs: Floats, labels: Flags, threshold: float) -> Flags:
 
 
 def top_move_optimal(model: Model, data: Data, rows: Rows) -> Flags:
-    return data.optimal[rows, np.where(data.legal[rows], model.outputs(data, rows), -np.inf).argmax(axis=1)]
+    chosen = np.where(data.legal[rows], model.outputs(data, rows), -np.inf).argmax(axis=1)
+    return np.asarray(data.optimal[rows, chosen])
 
 
 def threshold(model: Model, data: Data) -> float:

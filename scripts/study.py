@@ -74,7 +74,9 @@ def encodings(folded: list[Figures], data: Data) -> None:
 def generalization(data: Data) -> None:
     model = fit(recipes.GENERALIZING_POLICY, data, data.rows(TRAINING), SEEDS[0])
     shares = (f"{100 * top_move_optimal(model, data, data.rows(part)).mean():.2f}%" for part in (TRAINING, HELD_OUT))
-    publish("policy", ["Bytes", "Optimal in training", "Optimal held out"], [[f"{len(serialize(model, data)):,}", *shares]])
+    publish(
+        "policy", ["Bytes", "Optimal in training", "Optimal held out"], [[f"{len(serialize(model, data)):,}", *shares]]
+    )
 
 
 def shrinking(data: Data) -> None:
@@ -86,7 +88,10 @@ def shrinking(data: Data) -> None:
     publish(
         "sizes",
         ["Hidden layers", "Bits a weight", "Bytes", "Errors in 175,168"],
-        ([" × ".join(map(str, recipe.hidden)), recipe.bits, f"{size:,}", f"{errors:,}"] for recipe, size, errors in points),
+        (
+            [" × ".join(map(str, recipe.hidden)), recipe.bits, f"{size:,}", f"{errors:,}"]
+            for recipe, size, errors in points
+        ),
     )
     plots.sizes(points, PAGE.with_name("sizes.svg"))
 
