@@ -41,7 +41,8 @@ pub fn entries(input: impl BufRead) -> impl Iterator<Item = io::Result<(usize, R
     let mut has_begun = false;
     Lines::new(input).filter_map(move |line| {
         let read = |(number, bytes): (usize, Vec<u8>)| {
-            let text = String::from_utf8_lossy(&bytes);
+            // Word processors lengthen the hyphens of empty FEN fields.
+            let text = String::from_utf8_lossy(&bytes).replace(['–', '—'], "-");
             // Files that were joined end to end keep their marks, and DOS ends a file with a control character.
             let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
             if text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//") {
@@ -82,7 +83,9 @@ impl Entry {
         for operation in operations(rest)? {
             let Some((code, operands)) = operation.split_first() else { continue };
             let code = code.to_ascii_lowercase();
-            if let Some(next) = operands.iter().skip(1).find(|word| ["bm", "am", "dm", "id"].contains(word)) {
+            // Only a real opcode can have such a word as its first operand.
+            let first = usize::from(code.starts_with(|c: char| c.is_ascii_alphabetic()));
+            if let Some(next) = operands.iter().skip(first).find(|word| ["bm", "am", "dm", "id"].contains(word)) {
                 return Err(EpdError::RunOn((*next).into()));
             }
             match (code.as_str(), operands) {
@@ -155,6 +158,7 @@ mod tests {
         ] {
             assert_eq!(read(&format!("My suite, 1/2\n\n# note\n{BOARD}{typed}\n\x1a")), [(4, clean.clone())]);
         }
+        assert_eq!(read(&clean.replacen(" - ", " – ", 1)), [(1, clean)]);
     }
 
     #[test]
@@ -170,6 +174,7 @@ mod tests {
             ("bm;", "bm has no value"),
             ("dm soon;", "'soon' is not a number"),
             ("id \"x\" bm Kd1;", "semicolon is missing before 'bm'"),
+            ("? bm Kd1;", "semicolon is missing before 'bm'"),
             ("id \"x; bm Kd1;", "quotation mark"),
         ] {
             let message = &read(&format!("{BOARD} {rest}"))[0].1;
