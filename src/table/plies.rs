@@ -62,7 +62,7 @@ impl Plies {
     }
 
     /// The longest distance on the squares in `mask`, and the squares that have it.
-    pub fn longest(&self, mut mask: u64) -> (u8, u64) {
+    fn longest(&self, mut mask: u64) -> (u8, u64) {
         let mut distance = 0;
         for plane in self.0.iter().rev() {
             let set = mask & plane;

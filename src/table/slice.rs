@@ -63,16 +63,26 @@ impl Layout {
     /// Calls `visit` with the cell, lane and placement of every word whose cell passes `filter`.
     #[inline]
     pub fn for_each(&self, filter: impl Fn(usize) -> bool, mut visit: impl FnMut(usize, usize, &Placement)) {
-        let mut placement = self.template.clone();
         for cell in (0..self.cells()).filter(|&cell| filter(cell)) {
-            for (i, man) in placement.men[..self.pieces].iter_mut().enumerate() {
-                man.square = digit(cell, i);
-            }
+            let mut placement = self.placement(cell, 0);
             for lane in 0..self.lanes {
-                placement.king = digit(TRIANGLE.get(lane).filter(|_| self.is_folded()).map_or(lane, |&s| s.into()), 0);
+                placement.king = self.king(lane);
                 visit(cell, lane, &placement);
             }
         }
+    }
+
+    #[inline]
+    fn king(&self, lane: usize) -> Square {
+        digit(TRIANGLE.get(lane).filter(|_| self.is_folded()).map_or(lane, |&square| square.into()), 0)
+    }
+
+    /// The inverse of [`Layout::locate`].
+    #[inline]
+    pub fn placement(&self, cell: usize, lane: usize) -> Placement {
+        let mut placement = Placement { king: self.king(lane), ..self.template.clone() };
+        placement.men[..self.pieces].iter_mut().enumerate().for_each(|(i, man)| man.square = digit(cell, i));
+        placement
     }
 
     /// The cell and lane of a placement that is already folded.
@@ -105,6 +115,11 @@ impl Slice {
     /// A slice in which White wins nothing.
     pub fn blank(layout: Layout) -> Self {
         Self { stored: ByColor::new_with(|_| vec![0; layout.stored_words()]), layout }
+    }
+
+    /// The stored words of each row: by plane, then cell, then lane.
+    pub fn rows(&self, turn: Color) -> impl Iterator<Item = &[u64]> {
+        self.stored[turn].chunks(PLANES * self.layout.cells_in_row() * self.layout.lanes)
     }
 
     #[inline]

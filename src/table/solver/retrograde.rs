@@ -80,6 +80,7 @@ pub fn solve<const L: usize>(
         if give_up() {
             return false;
         }
+        state.begin_plane(ply);
         // Black goes first, because it must see White's wins as they stood a ply ago.
         state.find_losses(ply);
         if ply == 0 {
@@ -102,6 +103,17 @@ fn is_quiet(changed: &[u64]) -> bool {
 }
 
 impl<const L: usize> Retrograde<'_, L> {
+    /// Writes the zeros of a plane that this ply is the first to use. Fresh memory that is read before it is
+    /// written takes two page faults, and the second stops every thread.
+    fn begin_plane(&mut self, ply: u8) {
+        if (ply + 1).is_power_of_two() {
+            let (plane, cells) = ((ply + 1).ilog2() as usize, self.layout.cells_in_row());
+            for stored in self.stored.iter_mut() {
+                stored.chunks_mut(cells).skip(plane).step_by(PLANES).for_each(|plane| plane.fill([0; L]));
+            }
+        }
+    }
+
     fn find_losses(&mut self, ply: u8) {
         if is_quiet(&self.reopened) {
             return;
