@@ -6,7 +6,7 @@ from mlp import Recipe
 
 SIGMOID = Recipe("sigmoid", (184, 128, 96), 45_000, weight_decay=0.025, dropout=0.12, hints=True, two_views=True)
 SOFTMAX = replace(SIGMOID, kind="softmax")
-POLICY = Recipe("policy", (16, 32, 24), 60_000, weight_decay=0.01)
+POLICY = Recipe("policy", (12, 24, 20), 60_000, weight_decay=0.01)
 
 # The study trains dozens of models, so it uses a cheaper recipe of the same size.
 PLAIN = Recipe("sigmoid", SIGMOID.hidden, 8_000, weight_decay=0.1)
