@@ -132,6 +132,9 @@ impl Explainer {
             }
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Motifs that name no squares are mostly counts of material, which would repeat each other.
+        let mut has_counted = false;
+        ranked.retain(|(_, reason)| reason.squares.any() || !std::mem::replace(&mut has_counted, true));
         let fault = fault(position, best, other);
         // Nothing that follows a stalemate or the loss of the last man needs a motif.
         let is_over = after_line(position, &other.line[..other.line.len().min(2)]).is_game_over();

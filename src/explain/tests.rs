@@ -110,6 +110,13 @@ fn the_first_sentence_is_the_fault_or_else_the_verdict() {
 }
 
 #[test]
+fn material_is_counted_once() {
+    let explanation = explain(&game("rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -", ""), "Ba6");
+    let counts: Vec<_> = explanation.reasons.iter().filter(|reason| reason.squares.is_empty()).collect();
+    assert!(matches!(counts[..], [count] if count.text.contains("39 points")), "{counts:?}");
+}
+
+#[test]
 fn each_reason_is_true_where_it_is_said_and_false_in_the_other_line() {
     let (mut rng, mut reasons) = (fastrand::Rng::with_seed(10), 0);
     for ending in ["KRK", "KPK", "KKQ", "KQKR"] {
