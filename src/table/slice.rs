@@ -117,6 +117,23 @@ impl Slice {
         Self { stored: ByColor::new_with(|_| vec![0; layout.stored_words()]), layout }
     }
 
+    /// As [`Slice::blank`], or `None` if `give_up` says so. Asked for all at once, the zeros of an unfolded
+    /// slice can take longer than a bullet game has left.
+    pub fn blank_in_steps(layout: Layout, give_up: &dyn Fn() -> bool) -> Option<Self> {
+        const STEP: usize = 1 << 15;
+        let size = layout.stored_words();
+        let mut stored = ByColor::new_with(|_| Vec::with_capacity(size));
+        for words in stored.iter_mut() {
+            while words.len() < size {
+                if give_up() {
+                    return None;
+                }
+                words.resize(size.min(words.len() + STEP), 0);
+            }
+        }
+        Some(Self { layout, stored })
+    }
+
     /// The stored words of each row: by plane, then cell, then lane.
     pub fn rows(&self, turn: Color) -> impl Iterator<Item = &[u64]> {
         self.stored[turn].chunks(PLANES * self.layout.cells_in_row() * self.layout.lanes)
@@ -138,5 +155,19 @@ impl Slice {
         let (cell, lane) = self.layout.locate(placement);
         let bits = self.planes(cell, lane, turn).map(|plane| (plane >> defending_king as u32 & 1) as u8);
         bits.iter().rev().fold(0u8, |stored, bit| stored << 1 | bit).checked_sub(1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_blank_made_in_steps_is_the_same_and_can_be_given_up_late() {
+        let (layout, asked) = (|| Layout::new(&"KBNK".parse().unwrap(), 0, false), Cell::new(0));
+        assert!(Slice::blank_in_steps(layout(), &|| false).unwrap().stored == Slice::blank(layout()).stored);
+        assert!(Slice::blank_in_steps(layout(), &|| asked.replace(asked.get() + 1) >= 100).is_none());
     }
 }

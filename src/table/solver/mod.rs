@@ -52,7 +52,8 @@ pub fn solve_half(material: &Material, metric: Metric, shelf: &Shelf, vectors: V
     slices.sort_by_key(|slice| Reverse(progress(slice)));
     for wave in slices.chunk_by(|a, b| progress(a) == progress(b)) {
         let known = Known { shelf, partial: Some(&half) };
-        let solve = |&slice: &usize| solve_slice(half.layout(slice), metric, &known, &[], vectors, &|| false);
+        let solve =
+            |&slice: &usize| solve_slice(Slice::blank(half.layout(slice)), metric, &known, &[], vectors, &|| false);
         let solved: Vec<Option<Slice>> = wave.par_iter().map(solve).collect();
         wave.iter().zip(solved).for_each(|(&number, slice)| half.slices[number] = slice);
     }
@@ -79,19 +80,20 @@ pub fn solve_with_draws(
         let entries = [placement, &twin].map(|entry| layout.locate(entry));
         marks.extend(entries.map(|(cell, lane)| Drawn { turn, cell, lane, defending_king }));
     }
-    solve_slice(layout, metric, &Known { shelf, partial: None }, &marks, Vectors::widest(), give_up)
+    let slice = Slice::blank_in_steps(layout, give_up)?;
+    solve_slice(slice, metric, &Known { shelf, partial: None }, &marks, Vectors::widest(), give_up)
 }
 
 fn solve_slice(
-    layout: Layout,
+    mut slice: Slice,
     metric: Metric,
     known: &Known<'_>,
     drawn: &[Drawn],
     vectors: Vectors,
     give_up: &dyn Fn() -> bool,
 ) -> Option<Slice> {
+    let layout = &slice.layout;
     let solve = if layout.is_folded() { retrograde::solve::<{ TRIANGLE.len() }> } else { retrograde::solve::<64> };
-    let seeds = Seeds::new(&layout, metric, known);
-    let mut slice = Slice::blank(layout);
+    let seeds = Seeds::new(layout, metric, known, give_up)?;
     solve(&mut slice, seeds, drawn, vectors, give_up).then_some(slice)
 }

@@ -40,12 +40,13 @@ pub struct Seeds {
 }
 
 impl Seeds {
-    pub fn new(layout: &Layout, metric: Metric, known: &Known<'_>) -> Self {
+    /// `None` if `give_up` says so. Once it has, it must go on saying so.
+    pub fn new(layout: &Layout, metric: Metric, known: &Known<'_>, give_up: &dyn Fn() -> bool) -> Option<Self> {
         let open = ByColor::new_with(|_| vec![0; layout.cells() * layout.lanes]);
         let mut seeds = Self { open, events: Vec::new(), metric };
         let has_pawn = ByColor::new_with(|color| layout.men().iter().any(|man| man.piece == color.pawn()));
         layout.for_each(
-            |_| true,
+            |_| !give_up(),
             |cell, lane, placement| {
                 for turn in Color::ALL {
                     let mut legal = placement.legal(turn);
@@ -63,13 +64,13 @@ impl Seeds {
             },
         );
         for victim in 0..layout.men().len() {
-            seeds.add_captures(layout, victim, known);
+            seeds.add_captures(layout, victim, known, give_up);
         }
-        seeds
+        (!give_up()).then_some(seeds)
     }
 
     /// Fills the entries in which `victim` shares its square with an enemy, and so has been taken.
-    fn add_captures(&mut self, layout: &Layout, victim: usize, known: &Known<'_>) {
+    fn add_captures(&mut self, layout: &Layout, victim: usize, known: &Known<'_>, give_up: &dyn Fn() -> bool) {
         let man = layout.men()[victim];
         let turn = man.piece.color;
         let is_pawn = man.piece.role == Role::Pawn;
@@ -103,7 +104,7 @@ impl Seeds {
                 entries(squares).for_each(|(cell, squares)| self.file(ply, news, cell, lane, squares));
             }
         };
-        layout.for_each(|cell| is_pawn || digit(cell, victim) == Square::A1, visit);
+        layout.for_each(|cell| (is_pawn || digit(cell, victim) == Square::A1) && !give_up(), visit);
     }
 
     /// A capture or pawn move ends the count to zeroing, however far off the mate is.
@@ -120,5 +121,23 @@ impl Seeds {
             self.events.resize_with(ply + 1, Vec::new);
         }
         self.events[ply].push(Event { news, lane: lane as u8, cell: cell as u32, squares });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::table::shelf::Shelf;
+
+    /// Seeding an unfolded slice takes longer than a bullet game's increment.
+    #[test]
+    fn seeding_asks_at_every_cell_whether_to_give_up() {
+        let (layout, asked) = (Layout::new(&"KBNK".parse().unwrap(), 0, false), Cell::new(0));
+        let give_up = || asked.replace(asked.get() + 1) >= 10;
+        let known = Known { shelf: &Shelf::default(), partial: None };
+        assert!(Seeds::new(&layout, Metric::Mate, &known, &give_up).is_none());
+        assert!(asked.get() > layout.cells() + 2 * 64, "the captures of both pieces ask too");
     }
 }
