@@ -24,21 +24,46 @@ const STEPS: [(i32, i32); 16] = [
     (1, 2), (-1, -2), (2, 1), (-2, -1), (2, -1), (-2, 1), (1, -2), (-1, 2),
 ];
 
-/// How often each step can be taken from each square of an empty board.
-const REACH: [[u8; 16]; 64] = {
-    let mut reach = [[0; 16]; 64];
+/// Where repeating one step leads on an empty board.
+#[derive(Clone, Copy)]
+struct Ray {
+    squares: u64,
+    /// The farthest of them; the start if there are none.
+    end: u32,
+    offset: i32,
+}
+
+/// For each square and step.
+static RAYS: [[Ray; 16]; 64] = {
+    let mut rays = [[Ray { squares: 0, end: 0, offset: 0 }; 16]; 64];
     let mut i = 0;
     while i < 64 * 16 {
         let (square, step) = (i / 16, i % 16);
-        let (mut file, mut rank) = (square as i32 % 8 + STEPS[step].0, square as i32 / 8 + STEPS[step].1);
-        while (file | rank) & !7 == 0 && (step < 8 || reach[square][step] == 0) {
-            reach[square][step] += 1;
-            (file, rank) = (file + STEPS[step].0, rank + STEPS[step].1);
+        let (files, ranks) = STEPS[step];
+        let mut ray = Ray { squares: 0, end: square as u32, offset: files + 8 * ranks };
+        let (mut file, mut rank) = (square as i32 % 8 + files, square as i32 / 8 + ranks);
+        while (file | rank) & !7 == 0 && (step < 8 || ray.squares == 0) {
+            ray.end = (file + 8 * rank) as u32;
+            ray.squares |= 1 << ray.end;
+            (file, rank) = (file + files, rank + ranks);
         }
+        rays[square][step] = ray;
         i += 1;
     }
-    reach
+    rays
 };
+
+impl Ray {
+    /// The first occupied square, or else the end.
+    #[inline(always)]
+    fn stop(&self, occupied: Bitboard) -> usize {
+        (match self.squares & occupied.0 {
+            0 => self.end,
+            men if self.offset > 0 => men.trailing_zeros(),
+            men => men.ilog2(),
+        }) as usize
+    }
+}
 
 fn steps(role: Role) -> Range<usize> {
     match role {
@@ -95,6 +120,9 @@ impl<const L: usize> Moves<L> {
         if first.color == mover {
             for square in Bitboard(changed[row]) {
                 cells |= attacks::attacks(square, first, Bitboard::EMPTY);
+                if cells == Bitboard::FULL {
+                    break;
+                }
             }
         }
         if L < 64 && mover.is_white() {
@@ -118,28 +146,36 @@ impl<const L: usize> Moves<L> {
         cells & !occupied
     }
 
-    /// The positions of `cell` from which `mover` has a move into `target`.
+    /// The positions of `cell` from which `mover` has a move into `target`. Only those in `wanted` are sure to be found.
     #[inline(always)]
-    pub fn reaching(&self, mover: Color, cell: usize, target: &[Cell<L>]) -> Cell<L> {
+    pub fn reaching(&self, mover: Color, cell: usize, target: &[Cell<L>], wanted: &Cell<L>) -> Cell<L> {
         let mut reach = if mover.is_white() { self.white_king(cell, target) } else { black_king(&target[cell]) };
         let occupied = (0..self.pieces.len()).fold(self.pawns, |occupied, i| occupied.with(digit(cell, i)));
         for (i, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.color == mover) {
-            let from = digit(cell, i) as usize;
-            let others = cell ^ from << (6 * i);
-            for step in steps(piece.role) {
-                let offset = (STEPS[step].0 + 8 * STEPS[step].1) as isize;
-                let mut path = [!0; L];
-                let mut to = from;
-                for _ in 0..REACH[from][step] {
-                    to = to.wrapping_add_signed(offset) & 63;
-                    let arrival = &target[others | to << (6 * i)];
+            let (from, stride) = (digit(cell, i) as usize, 1 << (6 * i));
+            // Every `stride` cells, this piece stands one square on and the others stay.
+            let moved = &target[cell - from * stride..][..63 * stride + 1];
+            for ray in &RAYS[from][steps(piece.role)] {
+                // Black often finds a way out of every position early. White seldom wins them all.
+                if mover.is_black() && (0..L).fold(0, |left, lane| left | wanted[lane] & !reach[lane]) == 0 {
+                    return reach;
+                }
+                let mut to = ray.stop(occupied);
+                if to == from {
+                    continue;
+                }
+                // From the far end back: a king on a square hides all that lies beyond it.
+                let mut beyond = moved[to * stride];
+                to = to.wrapping_sub(ray.offset as usize);
+                while to != from {
+                    let (arrival, clear) = (&moved[to * stride], &Self::CLEAR[to]);
                     for lane in 0..L {
-                        reach[lane] |= arrival[lane] & path[lane];
-                        path[lane] &= Self::CLEAR[to][lane];
+                        beyond[lane] = arrival[lane] | beyond[lane] & clear[lane];
                     }
-                    if occupied.0 >> to & 1 != 0 {
-                        break;
-                    }
+                    to = to.wrapping_sub(ray.offset as usize);
+                }
+                for lane in 0..L {
+                    reach[lane] |= beyond[lane];
                 }
             }
         }

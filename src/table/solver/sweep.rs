@@ -75,7 +75,7 @@ impl<const L: usize> Sweep<'_, L> {
                 continue;
             }
             // White wins if some move reaches a loss. Black loses if no move reaches safety.
-            let mut decided = self.moves.reaching(mover, row.number * 64 + i, self.target);
+            let mut decided = self.moves.reaching(mover, row.number * 64 + i, self.target, open);
             for lane in 0..L {
                 decided[lane] = open[lane] & if WHITE { decided[lane] } else { !decided[lane] };
             }
