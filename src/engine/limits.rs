@@ -35,6 +35,13 @@ pub struct Budget {
     pub hard: Duration,
 }
 
+impl Budget {
+    /// Gives the search its usual time after `waited` has gone on tables, as far as the hard limit allows.
+    pub(super) fn after(self, waited: Duration) -> Self {
+        Self { soft: self.soft.saturating_add(waited).min(self.hard), ..self }
+    }
+}
+
 impl Limits {
     pub fn is_unlimited(&self) -> bool {
         self.budget(Color::White, Duration::ZERO).is_none()
@@ -75,6 +82,11 @@ impl Signals {
         Self { asked, clock_started, stopped: AtomicBool::new(false) }
     }
 
+    #[cfg(test)]
+    pub(super) fn started_ago(time: Duration) -> Self {
+        Self { clock_started: (Instant::now() - time).into(), ..Self::new(false) }
+    }
+
     pub fn stop(&self) {
         self.stopped.store(true, Ordering::Relaxed);
     }
@@ -95,6 +107,11 @@ impl Signals {
         self.asked.elapsed()
     }
 
+    /// How much of our own time has gone; pondering uses none.
+    pub(super) fn spent(&self) -> Duration {
+        self.clock_started.get().map_or(Duration::ZERO, Instant::elapsed)
+    }
+
     /// Whether thinking was stopped, or has had `allowed` of our own time.
     pub(super) fn is_past(&self, allowed: Option<Duration>) -> bool {
         self.is_stopped() || self.clock_started.get().zip(allowed).is_some_and(|(start, time)| start.elapsed() >= time)
@@ -111,7 +128,7 @@ mod tests {
         let overhead = Duration::from_millis(20);
         for _ in 0..2000 {
             let mut time = || Duration::from_millis(rng.u64(..100_000) >> rng.u8(..17));
-            let (clock, increment) = (time(), time());
+            let (clock, increment, waited) = (time(), time(), time());
             let limits = Limits {
                 clock: ByColor { white: Some(clock), black: None },
                 increment: ByColor::new_with(|_| increment),
@@ -119,7 +136,7 @@ mod tests {
                 moves_to_go: rng.choice([None, Some(0), Some(1), Some(2), Some(300)]).unwrap(),
                 ..Limits::default()
             };
-            let Budget { soft, hard } = limits.budget(Color::White, overhead).unwrap();
+            let Budget { soft, hard } = limits.budget(Color::White, overhead).unwrap().after(waited);
             assert!(soft <= hard && hard <= clock.saturating_sub(overhead) * 3 / 4 && Some(hard) <= limits.move_time);
         }
     }

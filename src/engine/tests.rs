@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use rayon::prelude::*;
 use shakmaty::Position;
 
@@ -109,4 +111,16 @@ fn variety_changes_the_choice_among_equal_moves_only() {
     };
     assert_eq!(chosen(false).len(), 1);
     assert_eq!(chosen(true), ["a1b2", "b1e1"]);
+}
+
+#[test]
+fn the_search_still_deepens_after_a_vain_wait_for_the_table() {
+    let clock = shakmaty::ByColor::new_with(|_| Some(Duration::from_secs(3600)));
+    let limits = Limits { clock, ..depth(4) };
+    let budget = limits.budget(shakmaty::Color::White, Duration::ZERO).unwrap();
+    let signals = Signals::started_ago(budget.hard * 2 / 3);
+    let (mut engine, mut depths) = (Engine::new(Tables::new(1, None)), Vec::new());
+    let game = game("8/8/4P3/8/3k4/7P/4K3/8 w - - 0 1", "");
+    engine.think(&game, &limits, &signals, &mut |analysis| depths.push(analysis.depth));
+    assert_eq!(depths, [1, 2, 3, 4]);
 }
