@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections import Counter
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 from pathlib import Path
 
 import chess
@@ -22,10 +23,11 @@ class Match:
     stockfish: str = ""
 
 
+FOUR_MEN = " ".join(f"K{a}{b}vK K{a}vK{b}" for a, b in combinations_with_replacement("QRBNP", 2))
 MATCHES = {
     "krk": Match(100, "2+0.02", book="KRK --count 50", each="ponder"),
     "opening": Match(20, "4+0.04", each="ponder", torres="option.Variety=true option.Explain=true"),
-    "bullet": Match(200, "1+0.01", book="all --result any --count 200", torres="option.CachePath=off"),
+    "bullet": Match(200, "1+0.01", book=f"{FOUR_MEN} --result any --count 200", torres="option.CachePath=off"),
     "strength": Match(
         40, "5+0.05", torres="option.Variety=true", stockfish="option.UCI_LimitStrength=true option.UCI_Elo=2000"
     ),
