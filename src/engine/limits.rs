@@ -107,14 +107,14 @@ impl Signals {
         self.asked.elapsed()
     }
 
-    /// How much of our own time has gone; pondering uses none.
-    pub(super) fn spent(&self) -> Duration {
-        self.clock_started.get().map_or(Duration::ZERO, Instant::elapsed)
+    /// How much of our own time has gone; `None` while pondering.
+    pub(super) fn spent(&self) -> Option<Duration> {
+        self.clock_started.get().map(Instant::elapsed)
     }
 
     /// Whether thinking was stopped, or has had `allowed` of our own time.
     pub(super) fn is_past(&self, allowed: Option<Duration>) -> bool {
-        self.is_stopped() || self.clock_started.get().zip(allowed).is_some_and(|(start, time)| start.elapsed() >= time)
+        self.is_stopped() || allowed.is_some_and(|time| self.spent().is_some_and(|spent| spent >= time))
     }
 }
 

@@ -137,7 +137,7 @@ impl Engine {
     /// A `proven` score holds for all the allowed moves, so the search only picks among them.
     fn search(&mut self, task: &Task<'_>, proven: Option<Score>, report: &mut dyn FnMut(&Analysis)) -> Analysis {
         let &Task { game, allowed, limits, signals, budget } = task;
-        let budget = budget.map(|budget| budget.after(signals.spent()));
+        let budget = budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));
         // Pruning can hide a mate until well past its own depth.
         let mate_depth = limits.mate.map(|moves| moves.saturating_mul(3).saturating_add(8));
         let request = Request {
