@@ -12,6 +12,8 @@ from pathlib import Path
 import chess
 import chess.pgn
 
+from measure import program
+
 
 @dataclass(frozen=True)
 class Match:
@@ -36,8 +38,8 @@ MATCHES = {
 
 def play(match: Match, args: argparse.Namespace, folder: Path) -> str:
     command = [args.cutechess, "-games", str(match.games), "-recover", "-pgnout", folder / "games.pgn"]
-    command += ["-engine", "name=Torres", f"cmd={args.torres.resolve()}", *match.torres.split()]
-    command += ["-engine", "name=Stockfish", f"cmd={args.stockfish.resolve()}", *match.stockfish.split()]
+    command += ["-engine", "name=Torres", f"cmd={args.torres}", *match.torres.split()]
+    command += ["-engine", "name=Stockfish", f"cmd={args.stockfish}", *match.stockfish.split()]
     command += ["-each", "proto=uci", f"tc={match.clock}", *match.each.split()]
     if match.book:
         book = subprocess.check_output([args.torres, "suite", "--write", *match.book.split()])
@@ -79,9 +81,9 @@ def report(name: str, args: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("torres", type=Path)
-    parser.add_argument("stockfish", type=Path)
-    parser.add_argument("cutechess", type=Path, help="cutechess-cli")
+    parser.add_argument("torres", type=program)
+    parser.add_argument("stockfish", type=program)
+    parser.add_argument("cutechess", type=program, help="cutechess-cli")
     parser.add_argument("--match", action="append", choices=MATCHES, help="play only this one; may be repeated")
     args = parser.parse_args()
     for name in args.match or MATCHES:

@@ -1,6 +1,8 @@
-"""Timing of whole processes, for the benchmarks beside this file. Linux only."""
+"""Finding programs and timing whole processes, for the benchmarks beside this file. Linux only."""
 
+import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -14,6 +16,14 @@ class Run:
     seconds: float
     peak_mib: float
     output: str
+
+
+def program(name: str) -> Path:
+    """What a shell would run. `Path` alone would turn `./torres` into `torres`, a name to look up on PATH."""
+    found = shutil.which(name)
+    if not found:
+        raise argparse.ArgumentTypeError(f"{name} is not a program")
+    return Path(found).absolute()
 
 
 def whole(command: Sequence[str | Path], folder: Path | None = None) -> Run:

@@ -9,7 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from measure import Run, medians, whole
+from measure import Run, medians, program, whole
 
 
 def solve(torres: Path, ending: str, threads: int = 1) -> Run:
@@ -56,13 +56,13 @@ def prophet_solving_seconds(prophet: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("torres", type=Path)
-    parser.add_argument("--rtbgen", type=Path)
-    parser.add_argument("--prophet", type=Path, help="takes several minutes")
+    parser.add_argument("torres", type=program)
+    parser.add_argument("--rtbgen", type=program)
+    parser.add_argument("--prophet", type=program, help="takes several minutes")
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()
     if args.rtbgen:
-        against_rtbgen(args.torres, args.rtbgen.resolve(), args.rounds)
+        against_rtbgen(args.torres, args.rtbgen, args.rounds)
     one, two = medians(args.rounds, partial(solve, args.torres, "all"), partial(solve, args.torres, "all", 2))
     print(f"All 35, one thread: {one.seconds:.2f} s in {one.peak_mib:.0f} MiB")
     print(

@@ -1,17 +1,16 @@
 """Time from process start to a proven KRK move and to an explanation, beside Stockfish's `isready`."""
 
 import argparse
-from pathlib import Path
 
-from measure import medians, until, whole
+from measure import medians, program, until, whole
 
 POSITION = "8/8/3k4/8/8/8/8/KR6 w - - 0 1"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("torres", type=Path)
-    parser.add_argument("stockfish", type=Path)
+    parser.add_argument("torres", type=program)
+    parser.add_argument("stockfish", type=program)
     parser.add_argument("--rounds", type=int, default=21)
     args = parser.parse_args()
     peer, move, explanation = medians(

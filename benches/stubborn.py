@@ -5,10 +5,11 @@ import random
 import subprocess
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
 import chess
 from chess.engine import Limit, SimpleEngine
+
+from measure import program
 
 ENDINGS = ["KQKQ", "KQKR", "KQKP", "KRKR", "KRKB", "KRKN", "KRKP", "KBKP", "KNKP", "KPKP"]
 Player = Callable[[chess.Board], chess.Move | None]
@@ -27,8 +28,8 @@ def outcome(start: chess.Board, first: Player, second: Player) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("torres", type=Path)
-    parser.add_argument("stockfish", type=Path)
+    parser.add_argument("torres", type=program)
+    parser.add_argument("stockfish", type=program)
     parser.add_argument("--games", type=int, default=300)
     parser.add_argument("--nodes", type=int, default=300)
     args = parser.parse_args()
