@@ -5,6 +5,7 @@
 
 mod cli;
 mod diagnose;
+mod endings;
 mod engine;
 mod explain;
 mod formats;
@@ -13,7 +14,6 @@ mod render;
 mod rules;
 mod search;
 mod study;
-mod table;
 mod uci;
 
 pub use cli::run;

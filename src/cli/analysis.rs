@@ -2,11 +2,12 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use super::common::{Outcome, about};
+use torres_tablebase::Tablebase;
+
+use super::common::{Outcome, SyzygyArguments, about};
 use crate::{
     engine::{Analyst, External, Limits},
     explain::{Explainer, Library},
-    table::Tables,
 };
 
 #[derive(clap::Args)]
@@ -57,14 +58,16 @@ pub struct ExplainerArguments {
     engine: EngineArguments,
     #[command(flatten)]
     limits: LimitArguments,
+    #[command(flatten)]
+    syzygy: SyzygyArguments,
     /// A motif library to use in place of the embedded ones
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
 }
 
 impl ExplainerArguments {
-    pub fn explainer(&self, tables: Tables) -> Outcome<Explainer> {
-        let mut explainer = Explainer::new(tables, true);
+    pub fn explainer(&self, tables: Tablebase) -> Outcome<Explainer> {
+        let mut explainer = Explainer::with_engine(self.syzygy.engine(tables)?);
         explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
         explainer.outside = self.engine.start()?;
         // The time is a backstop for positions where the depth is out of reach.

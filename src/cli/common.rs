@@ -8,10 +8,12 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use torres_tablebase::{Options, Tablebase};
 
 use crate::{
+    endings::Syzygy,
+    engine::Engine,
     network::{Kind, Network},
-    table::{Cache, Tables},
 };
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
@@ -30,9 +32,30 @@ pub struct TableArguments {
 }
 
 impl TableArguments {
-    pub fn tables(&self) -> Tables {
-        let cache = self.cache.as_ref().map(Cache::at).or_else(Cache::standard).filter(|_| !self.no_cache);
-        Tables::new(self.threads.map_or(0, usize::from), cache)
+    pub fn tables(&self) -> Tablebase {
+        let mut options = Options::default();
+        options.threads = self.threads.map_or(options.threads, usize::from);
+        options.cache = self.cache.clone().or(options.cache).filter(|_| !self.no_cache);
+        super::waiting::with_bar(&Tablebase::with_options(options))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SyzygyArguments {
+    /// Folders of Syzygy files, separated as in PATH, for endings beyond Torres's own tables
+    #[arg(long, value_name = "FOLDERS")]
+    syzygy: Option<String>,
+}
+
+impl SyzygyArguments {
+    pub fn engine(&self, tablebase: Tablebase) -> Outcome<Engine> {
+        let mut engine = Engine::new(tablebase);
+        if let Some(folders) = &self.syzygy {
+            let syzygy = Syzygy::open(folders)?;
+            syzygy.unusable.iter().for_each(warn);
+            engine.settings.syzygy = Some(syzygy.into());
+        }
+        Ok(engine)
     }
 }
 
@@ -51,6 +74,11 @@ pub fn about<E: Display>(path: &Path) -> impl Fn(E) -> String {
 
 pub fn print(text: impl Display) -> Outcome {
     Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// Writes a line to standard error. If nobody reads that any more, the work goes on.
+pub fn warn(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Outcome {

@@ -2,14 +2,14 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use serde_json::json;
+use torres_tablebase::Tablebase;
 
 use super::common::{self, Outcome, about, print, print_json, progress};
 use crate::{
     diagnose::{self, Grade, Report, optimal_moves},
+    engine::verdicts,
     network::Network,
     rules::{Game, diagram, fen, parse_fen, san},
-    table::{Judge, Tables},
 };
 
 /// Hold networks against the KRK table, in one position or in all
@@ -32,7 +32,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let networks = arguments.model.iter().map(|name| common::network(name)).collect::<Outcome<Vec<_>>>()?;
-    let tables = Tables::new(1, None);
+    let tables = crate::endings::uncached(1);
     if arguments.fen.is_empty() {
         all_positions(arguments, &networks, &tables)
     } else {
@@ -47,8 +47,8 @@ fn print_one_or_all<T: serde::Serialize>(reports: &[T]) -> Outcome {
     }
 }
 
-fn all_positions(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tables) -> Outcome {
-    let samples = diagnose::samples(tables);
+fn all_positions(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Outcome {
+    let samples = diagnose::samples(tables)?;
     let mut reports = Vec::new();
     for network in progress(networks.len() as u64).wrap_iter(networks.iter()) {
         reports.push(Report::new(network, &samples, tables).map_err(about(network.name.as_ref()))?);
@@ -69,7 +69,16 @@ fn all_positions(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tabl
     if reports.len() > 1 { print(diagnose::side_by_side(&reports)) } else { Ok(()) }
 }
 
-fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tables) -> Outcome {
+#[derive(serde::Serialize)]
+struct PositionReport<'a> {
+    model: &'a str,
+    fen: String,
+    mate: Option<i32>,
+    optimal: &'a [String],
+    grade: Grade,
+}
+
+fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Outcome {
     let game = Game::new(parse_fen(&arguments.fen.join(" "))?);
     let position = game.position();
     let mut opinions = Vec::new();
@@ -79,15 +88,16 @@ fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Table
             .ok_or("the networks need king and rook against king, with the rook's side to move")?;
         opinions.push(opinion.map_err(about(network.name.as_ref()))?);
     }
-    let verdicts = Judge::patient(&game, tables, true)?.verdicts();
+    let verdicts = verdicts(tables, &game)?;
     let verdict = verdicts.iter().map(|&(_, verdict)| verdict).max().ok_or("there is no legal move")?;
     let optimal = optimal_moves(&verdicts);
     let mut names: Vec<String> = optimal.iter().map(|&legal| san(position, legal)).collect();
     names.sort();
     let grades =
-        networks.iter().zip(&opinions).map(|(network, opinion)| (&network.name, Grade::new(opinion, &optimal)));
+        networks.iter().zip(&opinions).map(|(network, opinion)| (network.name.as_str(), Grade::new(opinion, &optimal)));
     if arguments.json {
-        let report = |(model, grade)| json!({ "model": model, "fen": fen(position), "mate": verdict.mate(), "optimal": names, "grade": grade });
+        let report =
+            |(model, grade)| PositionReport { model, fen: fen(position), mate: verdict.mate(), optimal: &names, grade };
         return print_one_or_all(&grades.map(report).collect::<Vec<_>>());
     }
     print(format!("{}\n\n{} {verdict}.", diagram(position), names.join(" or ")))?;

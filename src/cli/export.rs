@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::common::{Outcome, about};
-use crate::{diagnose, table::Tables};
+use crate::diagnose;
 
 /// Write the KRK features, labels and split as NumPy arrays, for training a network
 #[derive(clap::Args)]
@@ -14,5 +14,5 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder }: &Arguments) -> Outcome {
-    Ok(diagnose::export(&Tables::new(1, None), folder).map_err(about(folder))?)
+    Ok(diagnose::export(&crate::endings::uncached(1), folder).map_err(about(folder))?)
 }

@@ -10,6 +10,7 @@ mod motifs;
 mod probe;
 mod solve;
 mod suite;
+mod waiting;
 
 use std::{io, process::ExitCode};
 
@@ -55,7 +56,7 @@ pub fn run() -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` may leave early, which needs no message.
     if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        eprintln!("error: {error}");
+        common::warn(format!("error: {error}"));
     }
     ExitCode::FAILURE
 }

@@ -1,15 +1,15 @@
 //! `torres probe`
 
-use serde_json::json;
+use serde::Serialize;
 use shakmaty::Position;
+use torres_tablebase::Dtm;
 
-use super::common::{Outcome, TableArguments, print, print_json, progress};
+use super::common::{Outcome, SyzygyArguments, TableArguments, print, print_json, warn};
 use crate::{
-    engine::{Engine, Limits, Record, play_on},
+    engine::{Record, RecordJson, Report, play_on},
     formats::pgn::game_from_line,
     render::Table,
     rules::{Game, diagram, fen, parse_fen, san},
-    table::{Distance, Judge},
 };
 
 /// A drawn line could go on for fifty moves, so it stops after this many plies.
@@ -32,37 +32,47 @@ pub struct Arguments {
     no_fifty_move_rule: bool,
     #[command(flatten)]
     tables: TableArguments,
+    #[command(flatten)]
+    syzygy: SyzygyArguments,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    fen: String,
+    over: Option<&'static str>,
+    moves: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    #[serde(flatten)]
+    record: RecordJson,
+    best: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let game = Game::new(parse_fen(&arguments.fen.join(" "))?);
-    let (position, tables, fifty_move_rule) =
-        (game.position(), arguments.tables.tables(), !arguments.no_fifty_move_rule);
-    let bar = progress(1).with_message("solving");
-    bar.enable_steady_tick(std::time::Duration::from_millis(200));
-    Judge::patient(&game, &tables, fifty_move_rule)?;
-    drop(bar);
-    let mut engine = Engine::new(tables.clone());
+    let (position, fifty_move_rule) = (game.position(), !arguments.no_fifty_move_rule);
+    let mut engine = arguments.syzygy.engine(arguments.tables.tables())?;
     (engine.settings.lines, engine.settings.fifty_move_rule) = (usize::MAX, fifty_move_rule);
-    let records = engine.analyse(&game, &Limits::default()).records;
+    let records = engine.probe(&game, &|report| {
+        if let Report::Message(message) = report {
+            warn(message);
+        }
+    })?;
+    let solved = engine.tablebase.solved_only();
     let is_best = |record: &Record| !records[0].score.beats(record.score);
     let ending = if position.is_check() { "checkmate" } else { "stalemate" };
     if arguments.pgn {
         let mut line = records.first().map_or(Vec::new(), |best| best.line.clone());
-        if tables.shelf().mate_distance(position) == Some(Distance::Draw) {
-            play_on(&game, &tables.shelf(), &mut line, DRAWN_PLIES, fifty_move_rule);
+        if solved.probe_dtm(position) == Ok(Dtm::Draw) {
+            play_on(&game, &solved, &mut line, DRAWN_PLIES, fifty_move_rule);
         }
         return print(game_from_line(position, &line));
     } else if arguments.json {
-        let entry = |record: &Record| {
-            let mut entry = record.json(position);
-            entry["best"] = is_best(record).into();
-            entry
-        };
+        let entry = |record: &Record| Entry { record: record.json(position), best: is_best(record) };
         let moves: Vec<_> = records.iter().map(entry).collect();
-        return print_json(
-            &json!({ "fen": fen(position), "over": moves.is_empty().then_some(ending), "moves": moves }),
-        );
+        return print_json(&Listing { fen: fen(position), over: moves.is_empty().then_some(ending), moves });
     } else if records.is_empty() {
         return print(format!("{}\n\nThe game is over: {ending}.", diagram(position)));
     }
@@ -71,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     for record in &records {
         let name = format!("{} {}", if is_best(record) { '*' } else { ' ' }, san(position, record.first()));
         let mate = record.score.mate().map_or("-".into(), |moves| moves.abs().to_string());
-        let cells = [name, record.score.result().unwrap_or_default().into(), mate];
+        let cells = [name, record.score.result().map_or("open".into(), |result| result.to_string()), mate];
         table.row(cells.into_iter().chain(record.network.map(|score| format!("{score:.3}"))));
     }
     print(format!("{}\n\n{table}\n* as good as any", diagram(position)))

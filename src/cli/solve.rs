@@ -1,17 +1,15 @@
 //! `torres solve`
 
-use std::{
-    sync::Mutex,
-    time::{Duration, Instant},
-};
+use std::time::Instant;
 
-use serde_json::json;
+use serde::Serialize;
 use shakmaty::Color;
+use torres_tablebase::{Material, Statistics};
 
-use super::common::{Outcome, TableArguments, print, print_json, progress};
+use super::common::{Outcome, TableArguments, print, print_json};
 use crate::{
+    endings::QUICK_MEN,
     rules::{fen, side_name},
-    table::{Census, Material, PLAYED_MEN},
 };
 
 /// Solve endings, and count their wins, draws and losses
@@ -28,11 +26,58 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Report {
+    endings: Vec<Ending>,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Ending {
+    ending: String,
+    white: Side,
+    black: Side,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Side {
+    to_move: Counts,
+    longest_mate: Option<LongestMate>,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    wins: u64,
+    draws: u64,
+    losses: u64,
+}
+
+#[derive(Serialize)]
+struct LongestMate {
+    moves: u32,
+    fen: String,
+}
+
+impl Side {
+    fn new(statistics: &Statistics, side: Color) -> Self {
+        let (counts, longest) = (statistics.to_move[side], statistics.longest[side].as_ref());
+        Self {
+            to_move: Counts { wins: counts.wins, draws: counts.draws, losses: counts.losses },
+            longest_mate: longest.map(|mate| LongestMate { moves: mate.moves, fen: fen(&mate.position) }),
+        }
+    }
+}
+
 /// Reads the names of endings, `all` among them, and drops repeats.
 fn endings(names: &[String]) -> Outcome<Vec<Material>> {
     let mut endings = Vec::new();
     for name in names {
-        for ending in if name.eq_ignore_ascii_case("all") { Material::all() } else { vec![name.parse()?] } {
+        let named = match name.to_ascii_lowercase().as_str() {
+            "all" => [3, 4].map(Material::all).concat(),
+            _ => vec![name.parse()?],
+        };
+        for ending in named {
             if ending.men() == 2 {
                 return Err("two bare kings always draw, so there is nothing to solve".into());
             } else if !endings.contains(&ending) {
@@ -46,8 +91,8 @@ fn endings(names: &[String]) -> Outcome<Vec<Material>> {
 /// The same, for work that the engine's own tables must cover.
 pub fn played_endings(names: &[String]) -> Outcome<Vec<Material>> {
     let endings = endings(names)?;
-    match endings.iter().find(|ending| ending.men() > PLAYED_MEN) {
-        Some(large) => Err(format!("{large} is too large: the limit here is {PLAYED_MEN} men").into()),
+    match endings.iter().find(|ending| ending.men() > QUICK_MEN) {
+        Some(large) => Err(format!("{large} is too large: the limit here is {QUICK_MEN} men").into()),
         None => Ok(endings),
     }
 }
@@ -55,42 +100,34 @@ pub fn played_endings(names: &[String]) -> Outcome<Vec<Material>> {
 pub fn run(arguments: &Arguments) -> Outcome {
     let start = Instant::now();
     let endings = endings(&arguments.endings)?;
-    let tables = arguments.tables.tables();
-    let bar = progress(1);
-    let times = Mutex::new(vec![Duration::ZERO; endings.len()]);
-    tables.solve_with_progress(&endings, &|done| {
-        bar.set_length(done.halves_in_all as u64);
-        bar.set_message(done.half.to_string());
-        bar.inc(1);
-        for (time, ending) in times.lock().iter_mut().flat_map(|times| times.iter_mut()).zip(&endings) {
-            *time += if ending.has_half(done.half) { done.took } else { Duration::ZERO };
-        }
-    });
-    let rows: Vec<_> = endings.iter().zip(tables.census(&endings)).zip(times.into_inner()?).collect();
-    drop(bar);
-    let seconds = start.elapsed().as_secs_f64();
+    let mut report = Report { endings: Vec::new(), seconds: 0.0 };
+    for (ending, statistics) in endings.iter().zip(arguments.tables.tables().statistics(&endings)?) {
+        let [white, black] = Color::ALL.map(|side| Side::new(&statistics, side));
+        report.endings.push(Ending {
+            ending: ending.to_string(),
+            white,
+            black,
+            seconds: statistics.took.as_secs_f64(),
+        });
+    }
+    report.seconds = start.elapsed().as_secs_f64();
     if arguments.json {
-        let endings: Vec<_> = rows.iter().map(|((ending, census), time)| as_json(ending, census, *time)).collect();
-        return print_json(&json!({ "endings": endings, "seconds": seconds }));
+        return print_json(&report);
     }
-    for ((ending, census), time) in &rows {
-        print(format!("{ending} ({:.3} s)", time.as_secs_f64()))?;
-        for (side, results) in census.to_move.zip_color() {
-            let (side, wins, draws, losses) = (side_name(side), results.wins, results.draws, results.losses);
-            print(format!("  {side} to move: {wins} wins, {draws} draws, {losses} losses"))?;
-        }
-        for (side, mate) in Color::ALL.iter().filter_map(|&side| Some((side, census.longest[side].as_ref()?))) {
-            print(format!("  {}'s longest mate: {} from {}", side_name(side), mate.moves, fen(&mate.position)))?;
-        }
-    }
-    print(format!("{seconds:.3} s in all, with the smaller endings that these lead to"))
+    report.endings.iter().try_for_each(show)?;
+    print(format!("{:.3} s in all, with the smaller endings that these lead to", report.seconds))
 }
 
-fn as_json(ending: &Material, census: &Census, time: Duration) -> serde_json::Value {
-    let side = |side: Color| {
-        let longest =
-            census.longest[side].as_ref().map(|mate| json!({ "moves": mate.moves, "fen": fen(&mate.position) }));
-        json!({ "to_move": census.to_move[side], "longest_mate": longest })
-    };
-    json!({ "ending": ending.to_string(), "white": side(Color::White), "black": side(Color::Black), "seconds": time.as_secs_f64() })
+fn show(ending: &Ending) -> Outcome {
+    print(format!("{} ({:.3} s)", ending.ending, ending.seconds))?;
+    let sides = [(side_name(Color::White), &ending.white), (side_name(Color::Black), &ending.black)];
+    for (name, Side { to_move: Counts { wins, draws, losses }, .. }) in sides {
+        print(format!("  {name} to move: {wins} wins, {draws} draws, {losses} losses"))?;
+    }
+    for (name, side) in sides {
+        if let Some(LongestMate { moves, fen }) = &side.longest_mate {
+            print(format!("  {name}'s longest mate: {moves} from {fen}"))?;
+        }
+    }
+    Ok(())
 }

@@ -10,11 +10,11 @@ use serde_json::json;
 
 use super::{
     analysis::{EngineArguments, LimitArguments},
-    common::{Outcome, TableArguments, about, print, print_json, progress},
+    common::{Outcome, SyzygyArguments, TableArguments, about, print, print_json, progress},
     solve::played_endings,
 };
 use crate::{
-    engine::{Analyst, Engine, Limits},
+    engine::{Analyst, Limits},
     formats::{self, epd},
     rules::counted,
     study::{Graded, Wanted, compose, grade},
@@ -45,6 +45,8 @@ pub struct Arguments {
     limits: LimitArguments,
     #[command(flatten)]
     tables: TableArguments,
+    #[command(flatten)]
+    syzygy: SyzygyArguments,
     /// Print random positions of these endings (or `all`), fit for a suite or an opening book
     #[arg(long, value_name = "ENDING", num_args = 1.., help_heading = "Writing")]
     #[arg(conflicts_with_all = ["optimal", "json", "engine"])]
@@ -104,7 +106,8 @@ fn examine(arguments: &Arguments, path: &Path) -> Outcome {
         _ => return Err(about(path)(format!("the limit is {MOST_ENTRIES} positions")).into()),
     }
     let tables = arguments.tables.tables();
-    let mut analyst = arguments.engine.start()?.unwrap_or_else(|| Analyst::Own(Engine::new(tables.clone()).into()));
+    let own = arguments.syzygy.engine(tables.clone())?;
+    let mut analyst = arguments.engine.start()?.unwrap_or(Analyst::Own(own.into()));
     let limits = arguments.limits.or(Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() });
     let (mut rows, bar) = (Vec::new(), progress(entries.len() as u64));
     for (line, entry) in bar.wrap_iter(entries.into_iter()) {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 use shakmaty::{Board, Chess, Color, Move, Position, Setup, Square};
+use torres_tablebase::{Dtm, Error, Tablebase};
 
 use crate::{
     network::{Category, Krk},
     rules::{after, from_setup},
-    table::{Distance, Metric, Shelf, Tables},
 };
 
 /// 70%, 10% and 20% of the symmetry classes.
@@ -46,20 +46,15 @@ fn position(Krk { lone_king, king, rook }: Krk) -> Option<Chess> {
     (board.occupied().count() == 3).then(|| from_setup(Setup { board, ..Setup::empty() }))?
 }
 
-pub fn krk_table(tables: &Tables) -> std::sync::Arc<Shelf> {
-    tables.solve(&["KRvK".parse().expect("it is spelled right")], Metric::Mate)
-}
-
 /// The positions in the order of [`Krk`]. Stored models rely on the split, so it must never change.
-pub fn samples(tables: &Tables) -> Vec<Sample> {
-    let shelf = krk_table(tables);
+pub fn samples(tables: &Tablebase) -> Result<Vec<Sample>, Error> {
+    tables.solve(&["KRvK".parse().expect("it is spelled right")])?;
     let label = |number: u32| {
         let [lone_king, king, rook] = [12, 6, 0].map(|shift| Square::new(number >> shift & 63));
         let krk = Krk { lone_king, king, rook };
         let position = position(krk)?;
-        let plies = shelf.mate_distance(&position)?.plies()?;
-        let is_optimal =
-            |legal: &Move| shelf.mate_distance(&after(&position, *legal)) == Some(Distance::Loss(plies - 1));
+        let plies = tables.probe_dtm(&position).ok()?.plies()?;
+        let is_optimal = |legal: &Move| tables.probe_dtm(&after(&position, *legal)).ok() == Some(Dtm::Loss(plies - 1));
         let optimal = position.legal_moves().into_iter().filter(is_optimal).collect();
         Some(Sample { krk, mate: plies.div_ceil(2), optimal, class: 0, part: Part::Training })
     };
@@ -76,7 +71,7 @@ pub fn samples(tables: &Tables) -> Vec<Sample> {
             _ => Part::HeldOut,
         };
     }
-    samples
+    Ok(samples)
 }
 
 /// A fixed pseudo-random key, which no library's new version can change.

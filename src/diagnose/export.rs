@@ -3,20 +3,20 @@
 use std::{fs, io, path::Path};
 
 use shakmaty::{Move, Position};
+use torres_tablebase::Tablebase;
 
-use super::dataset::{Sample, krk_table, samples};
+use super::dataset::{Sample, samples};
 use crate::{
     network::{Encoding, MOVE_SLOTS},
     rules::after,
-    table::Tables,
 };
 
 /// The distance to mate recorded for a move that draws.
 const NO_MATE: u8 = u8::MAX;
 
-pub fn export(tables: &Tables, folder: &Path) -> io::Result<()> {
+pub fn export(tables: &Tablebase, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let (samples, shelf) = (samples(tables), krk_table(tables));
+    let samples = samples(tables).map_err(io::Error::other)?;
     let write = |name: &str, item_bytes: usize, row: &dyn Fn(&Sample) -> Vec<u8>| {
         write_array(folder, name, samples.len(), item_bytes, &samples.iter().flat_map(row).collect::<Vec<_>>())
     };
@@ -26,7 +26,7 @@ pub fn export(tables: &Tables, folder: &Path) -> io::Result<()> {
     write("labels", 1, &|sample| sample.category().labels().map(u8::from).to_vec())?;
     write("moves", 1, &|sample| {
         let position = sample.position();
-        let plies = |legal: Move| shelf.mate_distance(&after(&position, legal))?.plies();
+        let plies = |legal: Move| tables.probe_dtm(&after(&position, legal)).ok()?.plies();
         let mut mates = vec![0; MOVE_SLOTS];
         for (legal, slot) in position.legal_moves().into_iter().filter_map(|m| Some((m, sample.krk.slot(m)?))) {
             mates[slot] = plies(legal).map_or(NO_MATE, |plies| (plies / 2 + 1) as u8);

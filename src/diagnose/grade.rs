@@ -3,11 +3,9 @@
 use std::fmt;
 
 use shakmaty::{Move, Role};
+use torres_tablebase::Verdict;
 
-use crate::{
-    network::{Category, Opinion},
-    table::Verdict,
-};
+use crate::network::{Category, Opinion};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Grade {

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 use shakmaty::{Move, Position};
+use torres_tablebase::Tablebase;
 
 use super::dataset::Sample;
 use crate::{
+    endings::fastest_move,
     network::Krk,
     rules::{FIFTY_MOVE_PLIES, after},
-    table::Shelf,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,13 +28,13 @@ enum Step {
 }
 
 /// `choices` holds the network's move for each sample.
-pub fn play_out(samples: &[Sample], choices: &[Move], shelf: &Shelf) -> Playout {
+pub fn play_out(samples: &[Sample], choices: &[Move], tables: &Tablebase) -> Playout {
     let step = |(sample, &choice): (&Sample, &Move)| {
         let position = after(&sample.position(), choice);
         if position.is_checkmate() {
             return Step::Mate;
         }
-        let next = shelf.best_move(&position).and_then(|reply| Krk::of(&after(&position, reply)));
+        let next = fastest_move(tables, &position).and_then(|reply| Krk::of(&after(&position, reply)));
         next.and_then(|krk| samples.binary_search_by_key(&krk, |sample| sample.krk).ok()).map_or(Step::Draw, Step::Next)
     };
     let steps: Vec<Step> = samples.iter().zip(choices).map(step).collect();

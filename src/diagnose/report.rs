@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Move;
+use torres_tablebase::Tablebase;
 
 use super::{
-    dataset::{Part, Sample, krk_table},
+    dataset::{Part, Sample},
     grade::Grade,
     metrics::{Graded, Metrics},
     playout::{Playout, play_out},
@@ -13,7 +14,6 @@ use super::{
 use crate::{
     network::{Category, Kind, ModelError, Network},
     rules::{fen, san},
-    table::Tables,
 };
 
 const MISSES_SHOWN: usize = 8;
@@ -53,7 +53,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(network: &Network, samples: &[Sample], tables: &Tables) -> Result<Self, ModelError> {
+    pub fn new(network: &Network, samples: &[Sample], tables: &Tablebase) -> Result<Self, ModelError> {
         let grade = |sample| {
             let opinion = network.opinion(&Sample::position(sample))?;
             Some(opinion.map(|opinion| (Graded::new(sample, network.kind, &opinion), opinion.moves[0].0)))
@@ -86,7 +86,7 @@ impl Report {
                 .take(MISSES_SHOWN)
                 .map(|(entry, &choice)| Miss::new(entry, choice))
                 .collect(),
-            playout: is_policy.then(|| play_out(samples, &choices, &krk_table(tables))),
+            playout: is_policy.then(|| play_out(samples, &choices, tables)),
         })
     }
 }

@@ -3,18 +3,19 @@ use std::collections::HashMap;
 use once_cell::sync::Lazy;
 use rayon::prelude::*;
 use shakmaty::Position;
+use torres_tablebase::Dtm;
 
 use super::{
-    dataset::{Part, Sample, krk_table},
+    dataset::{Part, Sample},
     playout::{Playout, play_out},
     *,
 };
 use crate::{
+    endings::tests::TABLES,
     network::{Kind, Network},
-    table::{Distance, tests::TABLES},
 };
 
-static SAMPLES: Lazy<Vec<Sample>> = Lazy::new(|| samples(&TABLES));
+static SAMPLES: Lazy<Vec<Sample>> = Lazy::new(|| samples(&TABLES).unwrap());
 
 fn report(kind: Kind) -> Report {
     Report::new(&Network::embedded(kind), &SAMPLES, &TABLES).unwrap()
@@ -26,12 +27,11 @@ fn the_labels_have_the_known_distribution() {
         (1..=16).map(|mate| SAMPLES.iter().filter(|sample| sample.mate == mate).count()).collect();
     let known = [1512, 4676, 3852, 1900, 4848, 8708, 11320, 17172, 20088, 19016, 20476, 21480, 17824, 16136, 5244, 916];
     assert_eq!(by_mate, known);
-    let shelf = krk_table(&TABLES);
     let mates: std::collections::HashSet<u64> = SAMPLES
         .iter()
         .filter(|sample| sample.mate == 1)
         .flat_map(|sample| sample.optimal.iter().map(|&legal| crate::rules::after(&sample.position(), legal)))
-        .inspect(|mated| assert!(mated.is_checkmate() && shelf.mate_distance(mated) == Some(Distance::Loss(0))))
+        .inspect(|mated| assert!(mated.is_checkmate() && TABLES.probe_dtm(mated).ok() == Some(Dtm::Loss(0))))
         .map(|mated| crate::rules::key(&mated))
         .collect();
     assert_eq!(mates.len(), 216);
@@ -83,7 +83,7 @@ fn a_playout_counts_failures_and_wasted_moves() {
         3 => sample.position().legal_moves()[0],
         _ => sample.optimal[0],
     };
-    let playout = play_out(&SAMPLES, &SAMPLES.iter().map(choose).collect::<Vec<_>>(), &krk_table(&TABLES));
+    let playout = play_out(&SAMPLES, &SAMPLES.iter().map(choose).collect::<Vec<_>>(), &TABLES);
     assert!((1512 + 4676..playout.games).contains(&playout.mated) && playout.wasted_moves > 0, "{playout:?}");
 }
 

@@ -1,12 +1,10 @@
 //! Whoever analyses: Torres or another engine, behind one interface.
 
 use shakmaty::{Move, Position};
+use torres_tablebase::Verdict;
 
 use super::{Engine, EngineError, External, Limits, Record, Score};
-use crate::{
-    rules::{Game, fen},
-    table::{Material, Verdict},
-};
+use crate::rules::{Game, fen};
 
 pub enum Analyst {
     Own(Box<Engine>),
@@ -38,8 +36,7 @@ impl Analyst {
         match self {
             Self::Own(engine) => {
                 engine.settings.lines = count;
-                let move_time = limits.move_time.filter(|_| Material::of(position.board()).is_none());
-                Ok(engine.analyse(game, &Limits { move_time, ..limits.clone() }).records)
+                Ok(engine.analyse(game, limits)?.records)
             }
             Self::External(engine) => engine.lines(position, limits, count),
         }

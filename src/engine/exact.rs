@@ -2,68 +2,103 @@
 
 use std::cmp::Reverse;
 
-use shakmaty::{Chess, Move};
+use shakmaty::Move;
+use torres_tablebase::{Error, Metric, Probe, ProbedMove, Tablebase, Verdict, Wdl};
 
 use super::{
-    record::{Record, Score},
-    stubborn::{Trouble, trouble},
+    record::{Analysis, Record, Score},
+    stubborn::{Resistance, resistance},
+    task::Task,
 };
 use crate::{
-    network::Opinion,
-    table::{Judge, Verdict},
+    network::{Krk, Opinion},
+    rules::Game,
 };
 
 /// A move with its verdict, before any line is worked out.
 #[derive(Clone, Copy)]
 pub struct Ranked {
-    pub legal: Move,
-    pub verdict: Verdict,
+    pub probed: ProbedMove,
     pub network: Option<f32>,
 }
 
-/// The `allowed` moves, best first. Equally fast wins stay in the network's order, and other ties go
-/// to the most stubborn move. With `variety`, chance has a say in both.
+pub fn analyse(task: &Task<'_>, tablebase: &Tablebase, metric: Metric) -> Result<Analysis, Error> {
+    let mut probe = tablebase.probe_game(task.game, metric)?;
+    let mut moves = probe.moves().to_vec();
+    moves.retain(|probed| task.allowed.contains(&probed.legal));
+    let mut variety = task.settings.variety.then(fastrand::Rng::new);
+    let ranked = rank(task.game, &tablebase.solved_only(), &moves, opinion(task).as_ref(), variety.as_mut());
+    let mut analysis = Analysis::default();
+    for &entry in ranked.iter().take(task.settings.lines) {
+        analysis.records.push(record(&mut probe, entry)?);
+    }
+    if let Some(entry) = rival(&ranked).filter(|_| task.settings.wants_rival) {
+        analysis.rival = Some(record(&mut probe, entry)?);
+    }
+    analysis.table_hits = probe.hits();
+    Ok(analysis.unsearched())
+}
+
+fn opinion(task: &Task<'_>) -> Option<Opinion> {
+    let position = task.game.position();
+    Krk::of(position)?;
+    let opinion = task.settings.network().opinion(position)?;
+    opinion.inspect_err(|error| task.say(&format!("the table chose alone, for the model failed: {error}"))).ok()
+}
+
+/// The moves, best first. Equally fast wins stay in the network's order, and other ties go to the most stubborn
+/// move. With `variety`, chance has a say in both.
 pub fn rank(
-    judge: &mut Judge<'_>,
-    allowed: &[Move],
+    game: &Game,
+    solved: &Tablebase,
+    moves: &[ProbedMove],
     opinion: Option<&Opinion>,
     mut variety: Option<&mut fastrand::Rng>,
 ) -> Vec<Ranked> {
     let ordered = opinion.map_or(&[][..], |opinion| &opinion.moves);
     let place = |legal: Move| ordered.iter().position(|&(scored, _)| scored == legal);
-    let mut ranked: Vec<Ranked> = judge
-        .verdicts()
-        .into_iter()
-        .filter(|(legal, _)| allowed.contains(legal))
-        .map(|(legal, verdict)| Ranked { legal, verdict, network: place(legal).map(|place| ordered[place].1) })
-        .collect();
-    let best = ranked.iter().map(|entry| entry.verdict).max();
-    ranked.sort_by_cached_key(|&Ranked { legal, verdict, .. }| {
-        let needs_guile = Some(verdict) == best && verdict.result() <= 0;
-        let mut trouble = if needs_guile { trouble(judge.game(), judge.shelf(), legal) } else { Trouble::default() };
-        let mut place = place(legal);
+    // Where the clock makes a draw of everything, the distance still says which move tries hardest.
+    let worth = |probed: &ProbedMove| (probed.verdict, probed.wdl, probed.dtm, probed.dtz);
+    let best = moves.iter().map(worth).max();
+    let mut keyed = Vec::new();
+    for &probed in moves {
+        let needs_guile = Some(worth(&probed)) == best && probed.wdl != Wdl::Win;
+        let mut resistance = if needs_guile { resistance(game, solved, probed.legal) } else { Resistance::default() };
+        let mut order = place(probed.legal);
+        let network = order.map(|place| ordered[place].1);
         if let Some(rng) = &mut variety {
-            (trouble.errors, place) = (trouble.errors * rng.u32(70..=100), Some(rng.usize(..)));
+            (resistance.errors, order) = (resistance.errors * rng.u32(70..=100), Some(rng.usize(..)));
         }
-        // Where the clock makes a draw of everything, the distance still says which move tries hardest.
-        (Reverse((verdict, judge.distance_after(legal), trouble)), place)
-    });
-    ranked
+        keyed.push(((Reverse((worth(&probed), resistance)), order), Ranked { probed, network }));
+    }
+    keyed.sort_by_key(|(key, _)| *key);
+    keyed.into_iter().map(|(_, ranked)| ranked).collect()
 }
 
-pub fn record(judge: &mut Judge<'_>, Ranked { legal, verdict, network }: Ranked) -> Record {
-    Record { score: Score::Proven(verdict), network, line: judge.line(legal, verdict) }
+fn record(probe: &mut Probe, Ranked { probed, network }: Ranked) -> Result<Record, Error> {
+    Ok(Record { score: Score::Proven(probed.verdict), network, line: probe.line(probed)? })
 }
 
 /// The best move that is worse than the first or, if all are equal, the second.
-pub fn rival(ranked: &[Ranked]) -> Option<Ranked> {
-    let best = Score::Proven(ranked.first()?.verdict);
-    ranked.iter().find(|entry| best.beats(Score::Proven(entry.verdict))).or(ranked.get(1)).copied()
+fn rival(ranked: &[Ranked]) -> Option<Ranked> {
+    let score = |entry: &Ranked| Score::Proven(entry.probed.verdict);
+    let best = score(ranked.first()?);
+    ranked.iter().find(|entry| best.beats(score(entry))).or(ranked.get(1)).copied()
 }
 
 /// The move network's own order, with no table behind it and so with no claim of a mate.
-pub fn unaided(position: &Chess, allowed: &[Move], opinion: &Opinion) -> Vec<Record> {
-    let score = Score::Centipawns(crate::search::evaluate(position));
-    let moves = opinion.moves.iter().filter(|(legal, _)| allowed.contains(legal));
-    moves.map(|&(legal, network)| Record { score, network: Some(network), line: vec![legal] }).collect()
+pub fn unaided(task: &Task<'_>) -> Option<Analysis> {
+    let score = Score::Centipawns(crate::search::evaluate(task.game.position()));
+    let mut analysis = Analysis::default();
+    for (legal, network) in opinion(task)?.moves {
+        if task.allowed.contains(&legal) && analysis.records.len() < task.settings.lines {
+            analysis.records.push(Record { score, network: Some(network), line: vec![legal] });
+        }
+    }
+    (!analysis.records.is_empty()).then(|| analysis.unsearched())
+}
+
+/// Every legal move with its verdict. It waits for the tables.
+pub fn verdicts(tablebase: &Tablebase, game: &Game) -> Result<Vec<(Move, Verdict)>, Error> {
+    Ok(tablebase.probe_game(game, Metric::Dtm)?.moves().iter().map(|probed| (probed.legal, probed.verdict)).collect())
 }

@@ -36,6 +36,8 @@ pub enum EngineError {
     BadMove { answer: String, fen: String },
     #[error("the game is over in {0}")]
     GameOver(String),
+    #[error(transparent)]
+    Tablebase(#[from] torres_tablebase::Error),
 }
 
 pub struct External {

@@ -2,13 +2,14 @@
 
 use std::{
     sync::{
-        OnceLock,
+        Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     time::{Duration, Instant},
 };
 
-use shakmaty::{ByColor, Color, Move};
+use shakmaty::{ByColor, Chess, Color, Move, Position};
+use torres_tablebase::Cancel;
 
 /// How many more moves a clock is assumed to be for, where it does not say.
 const MOVES_AHEAD: u32 = 26;
@@ -49,6 +50,21 @@ impl Limits {
             && self.nodes.is_none()
     }
 
+    /// Whether nothing forbids a long wait for a table.
+    pub fn waits_for_tables(&self) -> bool {
+        Self { mate: None, ..self.clone() }.is_unlimited()
+    }
+
+    /// Whether work that takes `time` can follow the search without risk to the clock.
+    pub fn has_room_for(&self, time: Duration, us: Color, overhead: Duration) -> bool {
+        let clock_has_room = self.clock[us].or(self.clock[!us]).is_none_or(|clock| clock >= overhead + 10 * time);
+        clock_has_room && self.move_time.is_none_or(|move_time| move_time >= 2 * time)
+    }
+
+    pub(super) fn allowed(&self, position: &Chess) -> Vec<Move> {
+        if self.moves.is_empty() { position.legal_moves().to_vec() } else { self.moves.clone() }
+    }
+
     /// `None` without a clock. Where only the opponent's clock is given, it stands in for ours.
     pub(super) fn budget(&self, us: Color, overhead: Duration) -> Option<Budget> {
         let by_clock = self.clock[us].or(self.clock[!us]).map(|clock| {
@@ -73,13 +89,15 @@ pub struct Signals {
     /// Unset while pondering.
     clock_started: OnceLock<Instant>,
     stopped: AtomicBool,
+    /// Each with how much of our own time it allows.
+    tokens: Mutex<Vec<(Cancel, Option<Duration>)>>,
 }
 
 impl Signals {
     pub fn new(pondering: bool) -> Self {
         let asked = Instant::now();
         let clock_started = if pondering { OnceLock::new() } else { asked.into() };
-        Self { asked, clock_started, stopped: AtomicBool::new(false) }
+        Self { asked, clock_started, stopped: AtomicBool::new(false), tokens: Mutex::default() }
     }
 
     #[cfg(test)]
@@ -89,6 +107,29 @@ impl Signals {
 
     pub fn stop(&self) {
         self.stopped.store(true, Ordering::Relaxed);
+        self.update_tokens();
+    }
+
+    /// A token that is cancelled when [`Signals::is_past`] holds.
+    pub(super) fn token(&self, allowed: Option<Duration>) -> Cancel {
+        let token = Cancel::new();
+        self.tokens().push((token.clone(), allowed));
+        self.update_tokens();
+        token
+    }
+
+    fn tokens(&self) -> MutexGuard<'_, Vec<(Cancel, Option<Duration>)>> {
+        self.tokens.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update_tokens(&self) {
+        for (token, allowed) in self.tokens().iter() {
+            if self.is_stopped() {
+                token.cancel();
+            } else if let Some((&start, &allowed)) = self.clock_started.get().zip(allowed.as_ref()) {
+                token.cancel_at(start + allowed);
+            }
+        }
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -97,6 +138,7 @@ impl Signals {
 
     pub fn ponder_hit(&self) {
         self.clock_started.get_or_init(Instant::now);
+        self.update_tokens();
     }
 
     pub fn is_pondering(&self) -> bool {

@@ -2,17 +2,31 @@
 
 use std::fmt;
 
-use serde_json::json;
+use serde::Serialize;
 use shakmaty::{Chess, Move};
+use torres_tablebase::Verdict;
 
 use crate::{
     rules::{numbered_line, san, uci},
     search::{Estimate, Line},
-    table::Verdict,
 };
 
 /// Searches cannot be trusted to tell moves apart by fewer centipawns than this.
 const NOISE: i32 = 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["win", "draw", "loss"][*self as usize])
+    }
+}
 
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,10 +66,14 @@ impl Score {
         }
     }
 
-    /// `win`, `draw` or `loss`, where that is known.
-    pub fn result(self) -> Option<&'static str> {
-        let is_known = !matches!(self, Self::Centipawns(_));
-        is_known.then(|| ["loss", "draw", "win"][(1 + self.centipawns().signum()) as usize])
+    /// The result, where it is known.
+    pub fn result(self) -> Option<Outcome> {
+        match (self, self.centipawns()) {
+            (Self::Centipawns(_), _) => None,
+            (_, 1..) => Some(Outcome::Win),
+            (_, 0) => Some(Outcome::Draw),
+            _ => Some(Outcome::Loss),
+        }
     }
 
     /// One scale for all scores, on which a proven win is 20000 less the plies to zeroing.
@@ -102,17 +120,28 @@ impl Record {
         Self { score: self.score.before(legal), network: None, line: [&[legal], &self.line[..]].concat() }
     }
 
-    pub fn json(&self, position: &Chess) -> serde_json::Value {
-        json!({
-            "san": san(position, self.first()),
-            "uci": uci(self.first()),
-            "result": self.score.result(),
-            "mate": self.score.mate(),
-            "centipawns": self.score.result().is_none().then(|| self.score.centipawns()),
-            "network": self.network,
-            "line": numbered_line(position, &self.line),
-        })
+    pub fn json(&self, position: &Chess) -> RecordJson {
+        RecordJson {
+            san: san(position, self.first()),
+            uci: uci(self.first()),
+            result: self.score.result(),
+            mate: self.score.mate(),
+            centipawns: self.score.result().is_none().then(|| self.score.centipawns()),
+            network: self.network.map(f64::from),
+            line: numbered_line(position, &self.line),
+        }
     }
+}
+
+#[derive(Debug, Serialize)]
+pub struct RecordJson {
+    san: String,
+    uci: String,
+    result: Option<Outcome>,
+    mate: Option<i32>,
+    centipawns: Option<i32>,
+    network: Option<f64>,
+    line: String,
 }
 
 impl From<Line> for Record {
@@ -138,11 +167,15 @@ pub struct Analysis {
     pub deepest: usize,
     pub nodes: u64,
     pub table_hits: u64,
-    /// Trouble that the user should hear of.
-    pub warning: Option<String>,
 }
 
 impl Analysis {
+    /// Fills in the counts of an answer that took no search.
+    pub(super) fn unsearched(self) -> Self {
+        let depth = self.records.first().map_or(0, |best| best.line.len());
+        Self { depth, deepest: depth, nodes: self.table_hits.max(1), ..self }
+    }
+
     /// Puts in the first `lines` of the records, and the second as the rival.
     pub(super) fn showing(self, mut records: Vec<Record>, lines: usize) -> Self {
         let rival = records.get(1).cloned();

@@ -3,8 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use crate::{
+    endings::{QUICK_MEN, Syzygy},
     network::{Kind, Network},
-    table::Syzygy,
 };
 
 #[derive(Clone)]
@@ -17,6 +17,10 @@ pub struct Settings {
     pub fifty_move_rule: bool,
     /// Whether chance picks among equal moves.
     pub variety: bool,
+    /// Whether a solve may go on outside our own time.
+    pub solves_in_background: bool,
+    /// With up to this many men, an analysis that nobody watches waits for its table whatever its limits.
+    pub patient_men: usize,
     pub syzygy: Option<Arc<Syzygy>>,
     /// Which embedded network orders the moves.
     pub network: Kind,
@@ -34,6 +38,8 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(20),
             fifty_move_rule: true,
             variety: false,
+            solves_in_background: true,
+            patient_men: QUICK_MEN,
             syzygy: None,
             network: Kind::Sigmoid,
             own_network: None,

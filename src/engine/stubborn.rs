@@ -1,10 +1,13 @@
 //! Chooses among moves with one result, where that result is not a win.
 
+use std::ops::Neg;
+
 use shakmaty::{Chess, Move, Position};
+use torres_tablebase::{Dtm, Tablebase, Wdl};
 
 use crate::{
+    endings::fastest_move,
     rules::{Game, after, material_lead},
-    table::{Distance, Shelf},
 };
 
 /// A mistake that no immediate capture punishes is this many times as likely as one that hangs a man.
@@ -12,7 +15,7 @@ const SUBTLE: u32 = 8;
 
 /// How hard a move makes the opponent's task. Greater is better, field by field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Trouble {
+pub struct Resistance {
     /// Our material lead once the opponent has taken whatever can safely be taken.
     lead: i32,
     /// Whether the game goes on, whichever sound reply comes.
@@ -21,43 +24,43 @@ pub struct Trouble {
     pub errors: u32,
 }
 
-fn result(shelf: &Shelf, position: &Chess) -> Option<std::cmp::Ordering> {
-    Some(shelf.mate_distance(position)?.cmp(&Distance::Draw))
+fn result(solved: &Tablebase, position: &Chess) -> Option<Wdl> {
+    solved.probe_wdl_after_zeroing(position).ok()
 }
 
-pub fn trouble(game: &Game, shelf: &Shelf, legal: Move) -> Trouble {
+pub fn resistance(game: &Game, solved: &Tablebase, legal: Move) -> Resistance {
     let (us, child) = (game.position().turn(), after(game.position(), legal));
     let ends = |position: &Chess| position.is_game_over() || game.occurrences(crate::rules::key(position)) >= 2;
-    let due = result(shelf, &child).map(std::cmp::Ordering::reverse);
-    let mut trouble = Trouble { lead: material_lead(child.board(), us), lasts: !ends(&child), errors: 0 };
+    let due = result(solved, &child).map(Wdl::neg);
+    let mut resistance = Resistance { lead: material_lead(child.board(), us), lasts: !ends(&child), errors: 0 };
     let replies = child.legal_moves();
     for &reply in &replies {
         let next = after(&child, reply);
-        let ours = result(shelf, &next);
+        let ours = result(solved, &next);
         if ours > due {
-            let punishes = |&capture: &Move| result(shelf, &after(&next, capture)).map(|r| r.reverse()) == ours;
-            trouble.errors += if next.capture_moves().iter().any(punishes) { 1 } else { SUBTLE };
+            let punishes = |&capture: &Move| result(solved, &after(&next, capture)).map(Wdl::neg) == ours;
+            resistance.errors += if next.capture_moves().iter().any(punishes) { 1 } else { SUBTLE };
         } else {
-            trouble.lead = trouble.lead.min(material_lead(next.board(), us));
-            trouble.lasts &= !ends(&next);
+            resistance.lead = resistance.lead.min(material_lead(next.board(), us));
+            resistance.lasts &= !ends(&next);
         }
     }
-    trouble.errors = trouble.errors * 1000 / replies.len().max(1) as u32;
-    trouble
+    resistance.errors = resistance.errors * 1000 / replies.len().max(1) as u32;
+    resistance
 }
 
 /// Plays on from the end of `line`, until it has `plies` or the game is over: fastest mates, longest
 /// defences and stubborn draws. The clock and repetition are left out of the choice.
-pub fn play_on(game: &Game, shelf: &Shelf, line: &mut Vec<Move>, plies: usize, fifty_move_rule: bool) {
+pub fn play_on(game: &Game, solved: &Tablebase, line: &mut Vec<Move>, plies: usize, fifty_move_rule: bool) {
     let mut game = line.iter().fold(game.clone(), |game, &legal| game.after(legal));
     while line.len() < plies && !game.is_over(fifty_move_rule) {
         let position = game.position();
-        let draws = |legal: &Move| shelf.mate_distance(&after(position, *legal)) == Some(Distance::Draw);
-        let next = match shelf.mate_distance(position) {
-            Some(Distance::Draw) => {
-                position.legal_moves().into_iter().filter(draws).max_by_key(|&legal| trouble(&game, shelf, legal))
+        let draws = |legal: &Move| solved.probe_dtm(&after(position, *legal)).ok() == Some(Dtm::Draw);
+        let next = match solved.probe_dtm(position).ok() {
+            Some(Dtm::Draw) => {
+                position.legal_moves().into_iter().filter(draws).max_by_key(|&legal| resistance(&game, solved, legal))
             }
-            _ => shelf.best_move(position),
+            _ => fastest_move(solved, position),
         };
         let Some(next) = next else { return };
         game.play(next);

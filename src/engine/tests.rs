@@ -2,16 +2,14 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use shakmaty::Position;
+use torres_tablebase::{Metric, Verdict};
 
 use super::*;
 use crate::{
     diagnose::samples,
+    endings::tests::{TABLES, game, quick},
     network::{Kind, Network},
-    rules::{after, uci},
-    table::{
-        Verdict,
-        tests::{TABLES, game},
-    },
+    rules::{Game, after, uci},
 };
 
 fn depth(plies: u32) -> Limits {
@@ -21,11 +19,11 @@ fn depth(plies: u32) -> Limits {
 #[test]
 fn every_krk_move_is_the_first_optimal_one_in_the_networks_order() {
     let network = Network::embedded(Kind::Sigmoid);
-    samples(&TABLES).par_iter().for_each(|sample| {
+    samples(&TABLES).unwrap().par_iter().for_each(|sample| {
         let game = Game::new(sample.position());
         let opinion = network.opinion(game.position()).unwrap().unwrap();
-        let mut judge = Judge::patient(&game, &TABLES, true).unwrap();
-        let chosen = exact::rank(&mut judge, &game.position().legal_moves(), Some(&opinion), None)[0];
+        let probe = TABLES.probe_game(&game, Metric::Dtm).unwrap();
+        let chosen = exact::rank(&game, &TABLES, probe.moves(), Some(&opinion), None)[0].probed;
         let first_optimal = opinion.moves.iter().find(|(legal, _)| sample.optimal.contains(legal)).unwrap();
         assert_eq!((chosen.legal, chosen.verdict), (first_optimal.0, Verdict::Mates(2 * sample.mate - 1)));
     });
@@ -33,12 +31,12 @@ fn every_krk_move_is_the_first_optimal_one_in_the_networks_order() {
 
 #[test]
 fn the_network_plays_without_a_table() {
-    let tables = Tables::new(1, None);
+    let tables = quick(1);
     let mut engine = Engine::new(tables.clone());
     engine.settings.network_plays = true;
-    let analysis = engine.analyse(&game("8/8/3k4/8/8/8/8/KR6 w - - 0 1", ""), &depth(1));
+    let analysis = engine.analyse(&game("8/8/3k4/8/8/8/8/KR6 w - - 0 1", ""), &depth(1)).unwrap();
     assert!(["a1b2", "b1e1"].contains(&uci(analysis.records[0].first()).as_str()));
-    assert!(!tables.shelf().holds(&"KRK".parse().unwrap(), crate::table::Metric::Mate));
+    assert_eq!(tables.peek_dtm(game("8/8/3k4/8/8/8/8/KR6 w", "").position()), None);
 }
 
 #[test]
@@ -49,7 +47,7 @@ fn the_search_finds_mates_and_gives_their_whole_lines() {
         ("r6k/6pp/8/6N1/2Q5/8/5PPP/6K1 w - - 0 1", 4),
     ] {
         let game = game(fen, "");
-        let record = Engine::new(TABLES.clone()).analyse(&game, &depth(11)).records.remove(0);
+        let record = Engine::new(TABLES.clone()).analyse(&game, &depth(11)).unwrap().records.remove(0);
         assert_eq!(record.score, Score::Mate(moves), "{fen}");
         assert!(record.line.iter().fold(game.position().clone(), |position, &m| after(&position, m)).is_checkmate());
     }
@@ -58,8 +56,8 @@ fn the_search_finds_mates_and_gives_their_whole_lines() {
 #[test]
 fn the_search_finishes_its_line_from_the_table() {
     let game = game("k7/7n/8/8/3r4/8/3Q4/6K1 w - - 0 1", "");
-    TABLES.solve(&Material::one_capture_from(game.position().board()), crate::table::Metric::Mate);
-    let analysis = Engine::new(TABLES.clone()).analyse(&game, &depth(3));
+    TABLES.solve(&crate::endings::one_capture_from(game.position().board())).unwrap();
+    let analysis = Engine::new(TABLES.clone()).analyse(&game, &depth(3)).unwrap();
     assert!(crate::rules::after_line(game.position(), &analysis.records[0].line).is_checkmate());
     assert!(analysis.table_hits > 0 && analysis.records[0].score.mate() > Some(3));
 }
@@ -67,7 +65,7 @@ fn the_search_finishes_its_line_from_the_table() {
 #[test]
 fn a_losing_search_takes_the_third_repetition() {
     let game = game("1nb1k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1", "g1f3 b8c6 f3g1 c6b8 g1f3 b8c6 f3g1");
-    let record = Engine::new(TABLES.clone()).analyse(&game, &depth(6)).records.remove(0);
+    let record = Engine::new(TABLES.clone()).analyse(&game, &depth(6)).unwrap().records.remove(0);
     assert_eq!((record.score, record.line.len(), uci(record.line[0])), (Score::Centipawns(0), 1, "c6b8".into()));
 }
 
@@ -75,14 +73,13 @@ fn a_losing_search_takes_the_third_repetition() {
 fn a_stopped_engine_still_moves_and_is_exact_with_three_men() {
     let signals = Signals::new(false);
     signals.stop();
-    let think =
-        |fen| Engine::new(Tables::new(1, None)).think(&game(fen, ""), &Limits::default(), &signals, &mut |_| ());
+    let think = |fen| Engine::new(quick(1)).think(&game(fen, ""), &Limits::default(), &signals, &|_| ());
     assert_eq!(think("8/8/3k4/8/8/8/8/KR6 w - - 0 1").records[0].score, Score::Proven(Verdict::Mates(29)));
     assert_eq!(uci(think("k7/8/8/8/3r4/8/3Q4/6K1 w - - 0 1").records[0].first()), "d2d4");
 }
 
 fn choice(engine: &mut Engine, game: &Game) -> String {
-    uci(engine.analyse(game, &depth(1)).records[0].first())
+    uci(engine.analyse(game, &depth(1)).unwrap().records[0].first())
 }
 
 #[test]
@@ -90,8 +87,8 @@ fn a_drawn_engine_keeps_its_men_whenever_it_can() {
     let (mut engine, mut rng, mut tested) = (Engine::new(TABLES.clone()), fastrand::Rng::with_seed(11), 0);
     engine.settings.lines = usize::MAX;
     for _ in 0..300 {
-        let position = crate::table::random_position(&"KRKN".parse().unwrap(), shakmaty::Color::White, &mut rng);
-        let records = engine.analyse(&Game::new(position.clone()), &depth(1)).records;
+        let position = crate::endings::random_position(&"KRKN".parse().unwrap(), shakmaty::Color::White, &mut rng);
+        let records = engine.analyse(&Game::new(position.clone()), &depth(1)).unwrap().records;
         let draws = || records.iter().filter(|record| record.score == Score::Proven(Verdict::Draw));
         let hangs = |record: &Record| !after(&position, record.first()).capture_moves().is_empty();
         if records.first().is_some_and(|best| best.score == Score::Proven(Verdict::Draw)) && !draws().all(hangs) {
@@ -119,8 +116,14 @@ fn the_search_still_deepens_after_a_vain_wait_for_the_table() {
     let limits = Limits { clock, ..depth(4) };
     let budget = limits.budget(shakmaty::Color::White, Duration::ZERO).unwrap();
     let signals = Signals::started_ago(budget.hard * 2 / 3);
-    let (mut engine, mut depths) = (Engine::new(Tables::new(1, None)), Vec::new());
+    let (mut engine, depths) = (Engine::new(quick(1)), std::cell::RefCell::new(Vec::new()));
+    // A solve that is held up for good.
+    engine.tablebase = engine.tablebase.solved_only();
     let game = game("8/8/4P3/8/3k4/7P/4K3/8 w - - 0 1", "");
-    engine.think(&game, &limits, &signals, &mut |analysis| depths.push(analysis.depth));
-    assert_eq!(depths, [1, 2, 3, 4]);
+    engine.think(&game, &limits, &signals, &|report| {
+        if let Report::Analysis(analysis) = report {
+            depths.borrow_mut().push(analysis.depth);
+        }
+    });
+    assert_eq!(depths.into_inner(), [1, 2, 3, 4]);
 }

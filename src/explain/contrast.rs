@@ -1,6 +1,7 @@
 //! Gets the lines of two moves, and finds what tells them apart.
 
 use shakmaty::{Chess, Color, Move, Position};
+use torres_tablebase::{Dtm, Material, Tablebase};
 
 use super::{
     ExplainError, Explanation, Library,
@@ -13,14 +14,13 @@ use super::{
 use crate::{
     engine::{Analyst, Engine, EngineError, Limits, Record, Score, play_on},
     rules::{Game, after_line, numbered_line},
-    table::{Distance, Material, Tables},
 };
 
 const MOST_REASONS: usize = 3;
 
 pub struct Explainer {
     own: Analyst,
-    tables: Tables,
+    tables: Tablebase,
     fifty_move_rule: bool,
     /// Analyses what the tables do not cover, in place of our own search.
     pub outside: Option<Analyst>,
@@ -30,15 +30,27 @@ pub struct Explainer {
 }
 
 impl Explainer {
-    pub fn new(tables: Tables, fifty_move_rule: bool) -> Self {
-        let mut engine = Engine::new(tables.clone());
+    pub fn new(tables: Tablebase, fifty_move_rule: bool) -> Self {
+        let mut engine = Engine::new(tables);
         engine.settings.fifty_move_rule = fifty_move_rule;
+        Self::with_engine(engine)
+    }
+
+    pub fn with_engine(engine: Engine) -> Self {
+        let (tables, fifty_move_rule) = (engine.tablebase.clone(), engine.settings.fifty_move_rule);
         let own = Analyst::Own(engine.into());
         Self { own, tables, fifty_move_rule, outside: None, limits: Limits::default(), library: None }
     }
 
     fn analyst(&mut self, game: &Game) -> &mut Analyst {
-        self.outside.as_mut().filter(|_| Material::of(game.position().board()).is_none()).unwrap_or(&mut self.own)
+        let is_exact = self.is_exact(game.position());
+        self.outside.as_mut().filter(|_| !is_exact).unwrap_or(&mut self.own)
+    }
+
+    /// Whether the tables or the Syzygy files answer for this position, and no search is needed.
+    pub fn is_exact(&self, position: &Chess) -> bool {
+        let Analyst::Own(engine) = &self.own else { return false };
+        engine.waits_for(position) || engine.settings.syzygy.as_ref().is_some_and(|files| files.covers(position))
     }
 
     /// The best of these moves, or of all if there are none.
@@ -59,7 +71,7 @@ impl Explainer {
     /// the best meets the next that is worse.
     pub fn explain(&mut self, game: &Game, moves: &[Move]) -> Result<Explanation, ExplainError> {
         let all = game.position().legal_moves();
-        let is_exact = Material::of(game.position().board()).is_some();
+        let is_exact = self.is_exact(game.position());
         let mut records = match *moves {
             [first, second] if first != second => vec![self.record(game, first)?, self.record(game, second)?],
             _ if is_exact => {
@@ -91,7 +103,8 @@ impl Explainer {
 
     /// Searches on from the end of a line that is too short to read.
     pub fn lengthen(&mut self, game: &Game, record: &mut Record) -> Result<(), EngineError> {
-        while record.line.len() < LINE_PLIES && matches!(record.score, Score::Centipawns(_)) {
+        let has_table_line = matches!(record.score, Score::Proven(_)) && self.tables.covers(game.position());
+        while record.line.len() < LINE_PLIES && !has_table_line && record.score.mate().is_none() {
             let end = record.line.iter().fold(game.clone(), |game, &legal| game.after(legal));
             if end.is_over(self.fifty_move_rule) {
                 break;
@@ -106,18 +119,19 @@ impl Explainer {
         let position = game.position().clone();
         let mut records = Vec::from_iter([first].into_iter().chain(second));
         records.sort_by_key(|record| std::cmp::Reverse(record.score.centipawns()));
-        let shelf = self.tables.shelf();
+        let solved = self.tables.solved_only();
         for record in &mut records {
             // A draw that only the clock or a repetition brings about cannot be played on by the table alone.
-            if shelf.mate_distance(&after_line(&position, &record.line)) == Some(Distance::Draw) {
-                play_on(game, &shelf, &mut record.line, LINE_PLIES, self.fifty_move_rule);
+            if solved.probe_dtm(&after_line(&position, &record.line)).ok() == Some(Dtm::Draw) {
+                play_on(game, &solved, &mut record.line, LINE_PLIES, self.fifty_move_rule);
             }
         }
         let (best, other) = (records.remove(0), records.pop());
-        let ending = Material::of(position.board()).filter(|_| matches!(best.score, Score::Proven(_)));
+        let is_proven = matches!(best.score, Score::Proven(_));
+        let ending = Material::of(position.board()).filter(|_| is_proven && self.tables.covers(&position));
         let source = match ending {
             Some(_) => "the table".into(),
-            None if matches!(best.score, Score::Proven(_)) && self.outside.is_none() => "the rules and tables".into(),
+            None if is_proven && (self.outside.is_none() || self.is_exact(&position)) => "the rules and tables".into(),
             None => format!("a search by {}", self.outside.as_ref().unwrap_or(&self.own).name()),
         };
         let mut explanation = Explanation { position, source, best, other, fault: None, reasons: Vec::new() };

@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Move, Position};
 
 use crate::{
-    engine::{Record, Score},
+    engine::{Outcome, Record, Score},
     rules::{after, after_line, material_lead, numbered_line, points, role_name, san},
 };
 
@@ -34,10 +34,12 @@ pub fn fault(position: &Chess, best: &Record, other: &Record) -> Option<String> 
     }));
     let is_proven = matches!((best.score, other.score), (Score::Proven(_), Score::Proven(_)));
     faults.extend(match (best.score.result(), other.score.result()) {
-        (Some("win"), Some("draw")) if is_proven => Some("gives away the win".into()),
-        (Some("win"), Some("loss")) if is_proven => Some("turns a win into a loss".into()),
-        (Some("draw"), Some("loss")) if is_proven => Some("turns a draw into a loss".into()),
-        (result, Some("loss")) if result != Some("loss") && other.score.mate().is_some() => Some("allows mate".into()),
+        (Some(Outcome::Win), Some(Outcome::Draw)) if is_proven => Some("gives away the win".into()),
+        (Some(Outcome::Win), Some(Outcome::Loss)) if is_proven => Some("turns a win into a loss".into()),
+        (Some(Outcome::Draw), Some(Outcome::Loss)) if is_proven => Some("turns a draw into a loss".into()),
+        (result, Some(Outcome::Loss)) if result != Some(Outcome::Loss) && other.score.mate().is_some() => {
+            Some("allows mate".into())
+        }
         _ => None,
     });
     let quoted = if hung.is_some() { plies } else { other.line.len().min(1 + QUOTED_PLIES) };

@@ -2,12 +2,12 @@ use shakmaty::{Chess, Color, EnPassantMode, Position, Square};
 
 use super::{library::Entry, motif::Scene, *};
 use crate::{
-    engine::Limits,
-    rules::{Game, after_line, fen, from_setup, parse_fen, parse_move},
-    table::{
+    endings::{
         random_position,
         tests::{TABLES, game},
     },
+    engine::Limits,
+    rules::{Game, after_line, fen, from_setup, parse_fen, parse_move},
 };
 
 fn shipped() -> impl Iterator<Item = &'static Entry> {

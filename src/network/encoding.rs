@@ -142,7 +142,7 @@ fn folded_features(Krk { lone_king, king, rook }: Krk) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{rules::parse_fen, table::random_position};
+    use crate::{endings::random_position, rules::parse_fen};
 
     fn samples() -> impl Iterator<Item = (Chess, Krk)> {
         let mut rng = fastrand::Rng::with_seed(6);

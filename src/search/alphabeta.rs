@@ -2,18 +2,15 @@
 
 use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, Position, Role};
+use torres_tablebase::Dtm;
 
 use super::{
-    LIKELY_WIN, MATE, MATE_BOUND, MAX_PLY,
     evaluation::{evaluate, piece_value},
-    hash::{Bound, Entry, HashTable, code},
-    ordering::{Memory, loses_material},
-    root::Request,
+    ordering::{History, loses_material},
+    request::{LIKELY_WIN, MATE, MATE_BOUND, MAX_PLY, Request},
+    transposition::{Bound, Entry, TranspositionTable, code},
 };
-use crate::{
-    rules::{FIFTY_MOVE_PLIES, after, key},
-    table::Distance,
-};
+use crate::rules::{FIFTY_MOVE_PLIES, after, key};
 
 const NODES_BETWEEN_CHECKS: u64 = 256;
 
@@ -22,8 +19,8 @@ pub struct Stopped;
 
 pub struct Searcher<'a> {
     request: &'a Request<'a>,
-    hash: &'a mut HashTable,
-    memory: Memory,
+    hash: &'a mut TranspositionTable,
+    history: History,
     /// The key of the position at each ply of the current line.
     path: [u64; MAX_PLY],
     /// The best line from each ply.
@@ -34,14 +31,18 @@ pub struct Searcher<'a> {
     /// False until there is a move to play.
     pub may_stop: bool,
     has_repetitions: bool,
+    /// Stands for the positions that this game has seen twice.
+    repetitions_key: u64,
+    /// How many values so far were owed to the clock or to this game's repetitions.
+    circumstantial: u64,
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(request: &'a Request<'a>, hash: &'a mut HashTable) -> Self {
+    pub fn new(request: &'a Request<'a>, hash: &'a mut TranspositionTable) -> Self {
         Self {
             request,
             hash,
-            memory: Memory::new(),
+            history: History::new(),
             path: [key(request.game.position()); MAX_PLY],
             lines: vec![Vec::new(); MAX_PLY + 1],
             nodes: 0,
@@ -49,6 +50,8 @@ impl<'a> Searcher<'a> {
             deepest: 0,
             may_stop: false,
             has_repetitions: request.game.seen_twice().next().is_some(),
+            repetitions_key: request.game.seen_twice().fold(0, |all, position| all ^ key(position).rotate_left(1)),
+            circumstantial: 0,
         }
     }
 
@@ -67,25 +70,48 @@ impl<'a> Searcher<'a> {
         here[ply].extend(&below[0]);
     }
 
-    fn is_drawn(&self, position: &Chess, key: u64, ply: usize) -> bool {
+    fn is_drawn(&mut self, position: &Chess, key: u64, ply: usize) -> bool {
         let clock = position.halfmoves();
         let mut reversible = self.path[1..ply].iter().rev().take(clock as usize);
-        position.is_insufficient_material()
-            || self.request.fifty_move_rule && clock >= FIFTY_MOVE_PLIES && !position.is_checkmate()
-            || reversible.any(|&earlier| earlier == key)
-            || key == self.path[0]
-            || self.has_repetitions && self.request.game.occurrences(key) >= 2
+        if position.is_insufficient_material() || key == self.path[0] || reversible.any(|&earlier| earlier == key) {
+            return true;
+        }
+        let by_rule = self.request.fifty_move_rule && clock >= FIFTY_MOVE_PLIES && !position.is_checkmate()
+            || self.has_repetitions && self.request.game.occurrences(key) >= 2;
+        self.circumstantial += u64::from(by_rule);
+        by_rule
+    }
+
+    /// The key for a value that holds only at this clock and with this game's repetitions.
+    fn circumstantial_key(&self, position: &Chess, key: u64) -> u64 {
+        key ^ self.repetitions_key ^ (u64::from(position.halfmoves()) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    /// The position's entry. One found where the clock did not matter gives only its move where the clock might.
+    fn recall(&mut self, position: &Chess, key: u64, ply: usize) -> Option<Entry> {
+        if self.circumstantial > 0
+            && let Some(entry) = self.hash.get(self.circumstantial_key(position, key), ply)
+        {
+            self.circumstantial += 1;
+            return Some(entry);
+        }
+        let entry = self.hash.get(key, ply)?;
+        let is_mate = entry.value.abs() > MATE_BOUND;
+        let reach = if is_mate { MATE - entry.value.abs() - ply as i32 } else { entry.depth };
+        let outruns_clock = position.halfmoves().saturating_add(reach.unsigned_abs()) > FIFTY_MOVE_PLIES;
+        Some(if self.request.fifty_move_rule && outruns_clock { Entry { depth: 0, ..entry } } else { entry })
     }
 
     /// The table's value. Where the game's history could spoil it, it serves only at the horizon.
     fn probe(&mut self, position: &Chess, ply: usize, at_horizon: bool) -> Option<i32> {
-        let distance = self.request.shelf.mate_distance(position)?;
+        let distance = self.request.tablebase.peek_dtm(position)?;
         self.table_hits += 1;
         let Some(plies) = distance.plies() else { return Some(0) };
-        let sign = if distance > Distance::Draw { 1 } else { -1 };
+        let sign = if distance > Dtm::Draw { 1 } else { -1 };
         let clock = position.halfmoves();
         let outruns_clock = self.request.fifty_move_rule && clock.saturating_add(plies) > FIFTY_MOVE_PLIES;
         if plies > 0 && (outruns_clock || self.has_repetitions && clock > 0) {
+            self.circumstantial += 1;
             return at_horizon.then_some(sign * (LIKELY_WIN - plies as i32));
         }
         Some(sign * (MATE - ply as i32 - plies as i32))
@@ -125,7 +151,8 @@ impl<'a> Searcher<'a> {
         }
         self.path[ply] = key;
         let is_principal = beta - alpha > 1;
-        let entry = self.hash.get(key, ply);
+        let circumstantial = self.circumstantial;
+        let entry = self.recall(position, key, ply);
         if let Some(Entry { value, bound, .. }) = entry.filter(|entry| !is_principal && entry.depth >= depth)
             && bound != if value >= beta { Bound::Upper } else { Bound::Lower }
         {
@@ -144,7 +171,7 @@ impl<'a> Searcher<'a> {
         let depth = depth - i32::from(entry.is_none() && depth > 4);
         let mut found = Entry { best: entry.map_or(0, |entry| entry.best), value: -MATE, depth, bound: Bound::Upper };
         let mut failed = ArrayVec::<Move, 32>::new();
-        for (tried, legal) in self.memory.ordered(position, moves, found.best, ply).enumerate() {
+        for (tried, legal) in self.history.ordered(position, moves, found.best, ply).enumerate() {
             let child = after(position, legal);
             let is_quiet = !legal.is_capture() && !legal.is_promotion();
             let is_dull = is_quiet && !in_check && found.value > -MATE_BOUND && !child.is_check();
@@ -166,7 +193,7 @@ impl<'a> Searcher<'a> {
             if value >= beta {
                 found.bound = Bound::Lower;
                 if is_quiet {
-                    self.memory.reward(position, legal, &failed, depth, ply);
+                    self.history.reward(position, legal, &failed, depth, ply);
                 }
                 break;
             }
@@ -174,7 +201,8 @@ impl<'a> Searcher<'a> {
                 failed.push(legal);
             }
         }
-        self.hash.put(key, ply, found);
+        let is_general = self.circumstantial == circumstantial;
+        self.hash.put(if is_general { key } else { self.circumstantial_key(position, key) }, ply, found);
         Ok(found.value)
     }
 
@@ -246,7 +274,7 @@ impl<'a> Searcher<'a> {
         }
         let mut best = standing;
         alpha = alpha.max(standing);
-        for legal in self.memory.ordered(position, moves, 0, ply) {
+        for legal in self.history.ordered(position, moves, 0, ply) {
             self.enter(ply + 1)?;
             let value = -self.quiesce(&after(position, legal), ply + 1, -beta, -alpha)?;
             best = best.max(value);

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, MoveList, Position, Role};
 
-use super::{MAX_PLY, evaluation::piece_value, hash::code};
+use super::{evaluation::piece_value, request::MAX_PLY, transposition::code};
 
 const HISTORY_LIMIT: i32 = 16_384;
 
-/// The quiet moves that have refuted others.
-pub struct Memory {
+/// The killer and history heuristics: the quiet moves that have refuted others.
+pub struct History {
     killers: [[u16; 2]; MAX_PLY],
     /// By colour, then origin and target.
     history: Vec<i32>,
@@ -26,7 +26,7 @@ pub fn loses_material(position: &Chess, legal: Move) -> bool {
         && board.attacks_to(legal.to(), !position.turn(), occupied).any()
 }
 
-impl Memory {
+impl History {
     pub fn new() -> Self {
         Self { killers: [[0; 2]; MAX_PLY], history: vec![0; 2 << 12] }
     }

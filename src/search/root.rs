@@ -5,32 +5,14 @@ use std::cmp::Reverse;
 use shakmaty::{Move, Position};
 
 use super::{
-    MATE, MATE_BOUND,
     alphabeta::{Searcher, Stopped},
-    hash::HashTable,
+    request::{MATE, MATE_BOUND, MAX_DEPTH, Request},
+    transposition::TranspositionTable,
 };
-use crate::{
-    rules::{Game, after},
-    table::{Shelf, Syzygy},
-};
+use crate::{endings::fastest_move, rules::after};
 
-pub const MAX_DEPTH: u32 = 100;
 /// Shown for a mate whose line does not hold under the rules.
 const UNCONFIRMED_MATE: i32 = 9_000;
-
-pub struct Request<'a> {
-    pub game: &'a Game,
-    /// The legal moves to choose among; at least one.
-    pub moves: &'a [Move],
-    /// How many of them need a value and a line.
-    pub lines: usize,
-    pub depth: u32,
-    pub nodes: u64,
-    pub fifty_move_rule: bool,
-    pub shelf: &'a Shelf,
-    pub syzygy: Option<&'a Syzygy>,
-    pub must_stop: &'a dyn Fn() -> bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Estimate {
@@ -62,7 +44,7 @@ struct Candidate {
 
 /// Searches deeper for as long as `go_on`, which sees each iteration, returns true. An iteration cut
 /// short is passed on too if it found a new best move. The first always completes.
-pub fn search(request: &Request<'_>, hash: &mut HashTable, go_on: &mut dyn FnMut(Iteration) -> bool) {
+pub fn search(request: &Request<'_>, hash: &mut TranspositionTable, go_on: &mut dyn FnMut(Iteration) -> bool) {
     let mut searcher = Searcher::new(request, hash);
     let mut candidates: Vec<Candidate> =
         request.moves.iter().map(|&legal| Candidate { value: -MATE, line: vec![legal] }).collect();
@@ -117,7 +99,7 @@ fn presentable(request: &Request<'_>, candidate: &Candidate) -> Line {
     while !game.is_drawn_by_rule(request.fifty_move_rule) {
         let from_table = || {
             mate_plies.filter(|&plies| moves.len() < plies)?;
-            request.shelf.best_move(game.position())
+            fastest_move(&request.tablebase.solved_only(), game.position())
         };
         let Some(legal) = candidate.line.get(moves.len()).copied().or_else(from_table) else { break };
         game.play(legal);

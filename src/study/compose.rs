@@ -3,11 +3,12 @@
 use std::{collections::HashSet, ops::RangeInclusive};
 
 use shakmaty::{Color, Position};
+use torres_tablebase::{Dtm, Material, Tablebase};
 
 use crate::{
+    endings::{dtm_of_move, random_position},
     formats::epd::Entry,
-    rules::{after, key},
-    table::{Distance, Material, Metric, Tables, random_position},
+    rules::key,
 };
 
 /// The search gives up after this many unsuitable positions in a row.
@@ -22,8 +23,12 @@ pub enum Wanted {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("only {0} such positions turned up; ask for fewer, or see the longest mate that `torres solve` prints")]
-pub struct TooFew(usize);
+pub enum ComposeError {
+    #[error("only {0} such positions turned up; ask for fewer, or see the longest mate that `torres solve` prints")]
+    TooFew(usize),
+    #[error(transparent)]
+    Tablebase(#[from] torres_tablebase::Error),
+}
 
 /// Distinct positions with either side to move, each with all its optimal moves. `step` is called for each.
 pub fn compose(
@@ -31,31 +36,31 @@ pub fn compose(
     wanted: &Wanted,
     count: usize,
     seed: u64,
-    tables: &Tables,
+    tables: &Tablebase,
     step: &dyn Fn(),
-) -> Result<Vec<Entry>, TooFew> {
-    let shelf = tables.solve(endings, Metric::Mate);
+) -> Result<Vec<Entry>, ComposeError> {
+    tables.solve(endings)?;
     let mut rng = fastrand::Rng::with_seed(seed);
     let (mut entries, mut seen) = (Vec::new(), HashSet::new());
     let mut draw = |number: usize| {
         let ending = &endings[rng.u32(..endings.len() as u32) as usize];
         let position = random_position(ending, Color::from_white(rng.bool()), &mut rng);
-        let distance = shelf.mate_distance(&position)?;
+        let distance = tables.probe_dtm(&position).ok()?;
         let suits = match (wanted, distance) {
-            (Wanted::Win(moves), Distance::Win(plies)) => moves.contains(&plies.div_ceil(2)),
-            (Wanted::Draw, Distance::Draw) | (Wanted::Any, _) => true,
+            (Wanted::Win(moves), Dtm::Win(plies)) => moves.contains(&plies.div_ceil(2)),
+            (Wanted::Draw, Dtm::Draw) | (Wanted::Any, _) => true,
             _ => false,
         };
         if !suits || position.is_game_over() || !seen.insert(key(&position)) {
             return None;
         }
         let mut best = position.legal_moves().to_vec();
-        best.retain(|&legal| shelf.mate_distance(&after(&position, legal)).map(|d| d.before(false)) == Some(distance));
-        let mate = distance.plies().filter(|_| distance > Distance::Draw).map(|plies| plies.div_ceil(2) as i32);
+        best.retain(|&legal| dtm_of_move(tables, &position, legal) == Some(distance));
+        let mate = distance.plies().filter(|_| distance > Dtm::Draw).map(|plies| plies.div_ceil(2) as i32);
         Some(Entry { position, id: Some(format!("{ending}.{number}")), best, avoid: Vec::new(), mate })
     };
     for number in 1..=count {
-        entries.push((0..MOST_MISSES).find_map(|_| draw(number)).ok_or(TooFew(number - 1))?);
+        entries.push((0..MOST_MISSES).find_map(|_| draw(number)).ok_or(ComposeError::TooFew(number - 1))?);
         step();
     }
     Ok(entries)

@@ -1,12 +1,12 @@
 //! Grades an engine's answer to one entry of a suite.
 
 use shakmaty::Move;
+use torres_tablebase::Tablebase;
 
 use crate::{
-    engine::{Analyst, EngineError, Limits, Score},
+    engine::{Analyst, EngineError, Limits, Score, verdicts},
     formats::epd::Entry,
     rules::{Game, counted, listed, san},
-    table::{Judge, Tables},
 };
 
 #[derive(Default, serde::Serialize)]
@@ -32,11 +32,11 @@ pub fn grade(
     entry: &Entry,
     analyst: &mut Analyst,
     limits: &Limits,
-    tables: Option<&Tables>,
+    tables: Option<&Tablebase>,
 ) -> Result<Graded, EngineError> {
     let game = Game::new(entry.position.clone());
-    let verdicts = match tables.map(|tables| Judge::patient(&game, tables, true)) {
-        Some(Ok(mut judge)) => Some(judge.verdicts()),
+    let verdicts = match tables.map(|tables| verdicts(tables, &game)) {
+        Some(Ok(verdicts)) => Some(verdicts),
         Some(Err(unjudged)) => return Ok(Graded::failed(unjudged)),
         None if entry.best.is_empty() && entry.avoid.is_empty() && entry.mate.is_none() => {
             return Ok(Graded::failed("there is no bm, am or dm to grade by; --optimal needs none"));

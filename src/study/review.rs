@@ -7,7 +7,6 @@ use crate::{
     explain::{ExplainError, Explainer, Explanation},
     formats::pgn::{MainLine, Note},
     rules::Game,
-    table::Material,
 };
 
 /// In centipawns. Outside the tables, a lead counts only up to the first; the others are the least losses
@@ -52,7 +51,7 @@ pub fn review(line: &MainLine, explainer: &mut Explainer) -> Result<Vec<Remark>,
     // The search that judged the last move also found the best reply to it.
     let mut reply: Option<Record> = None;
     for (index, ply) in line.plies.iter().enumerate() {
-        let is_exact = Material::of(game.position().board()).is_some();
+        let is_exact = explainer.is_exact(game.position());
         let known = reply.take();
         if (is_exact || explainer.outside.is_some()) && !ply.is_annotated {
             let mut best = known.map_or_else(|| explainer.best_of(&game, &[]), Ok)?;

@@ -6,6 +6,7 @@ mod command;
 mod options;
 mod reply;
 mod session;
+mod state;
 
 use std::{
     io::{self, BufRead, Read},

@@ -2,35 +2,35 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
+use torres_tablebase::Options;
 use vampirc_uci::UciOptionConfig;
 
-use super::{reply, session::Session};
+use super::{reply, state::State};
 use crate::{
+    endings::Syzygy,
     engine::{DEFAULT_HASH_MIB, Settings},
     network::{Kind, Network},
     rules::excerpt,
-    search::HashTable,
-    table::{Cache, Syzygy},
 };
 
 /// The protocol's way to write an empty string.
 const EMPTY: &str = "<empty>";
 
 enum Control {
-    Check(bool, fn(&mut Session, bool)),
+    Check(bool, fn(&mut State, bool)),
     /// The default, the least and the most.
-    Spin([i64; 3], fn(&mut Session, usize)),
+    Spin([i64; 3], fn(&mut State, usize)),
     /// The first choice is the default.
-    Combo(Vec<&'static str>, fn(&mut Session, usize)),
-    Text(fn(&mut Session, &str) -> Result<(), String>),
+    Combo(Vec<&'static str>, fn(&mut State, usize)),
+    Text(fn(&mut State, &str) -> Result<(), String>),
 }
 
 fn controls() -> Vec<(&'static str, Control)> {
     use Control::{Check, Combo, Spin, Text};
     let overhead = Settings::default().move_overhead.as_millis() as i64;
     vec![
-        ("Hash", Spin([DEFAULT_HASH_MIB as i64, 1, 4096], |s, size| s.engine.hash = HashTable::new(size))),
-        ("Threads", Spin([1, 1, 256], |s, threads| s.engine.tables.set_threads(threads))),
+        ("Hash", Spin([DEFAULT_HASH_MIB as i64, 1, 4096], set_hash)),
+        ("Threads", Spin([1, 1, 256], |s, threads| s.change_tablebase(|options| options.threads = threads))),
         ("MultiPV", Spin([1, 1, 256], |s, lines| s.engine.settings.lines = lines)),
         // This only tells the client that it may send `go ponder`.
         ("Ponder", Check(false, |_, _| ())),
@@ -54,39 +54,55 @@ fn controls() -> Vec<(&'static str, Control)> {
     ]
 }
 
-fn set_fifty_move_rule(session: &mut Session, on: bool) {
-    session.engine.settings.fifty_move_rule = on;
-    session.engine.hash.clear();
+fn set_fifty_move_rule(state: &mut State, on: bool) {
+    state.engine.settings.fifty_move_rule = on;
+    state.engine.hash.clear();
 }
 
-fn set_cache(session: &mut Session, folder: &str) -> Result<(), String> {
-    session.engine.tables.set_cache(match folder {
-        "" => Cache::standard(),
+fn set_hash(state: &mut State, mebibytes: usize) {
+    state.engine.hash.resize(mebibytes);
+    let given = state.engine.hash.mebibytes();
+    if given < mebibytes {
+        reply::say(&format!("the system refuses {mebibytes} MiB for Hash, so it has {given}"));
+    }
+}
+
+fn set_cache(state: &mut State, folder: &str) -> Result<(), String> {
+    let cache = match folder {
+        "" => Options::default().cache,
         _ if folder.eq_ignore_ascii_case("off") => None,
-        _ => Some(Cache::at(folder)),
-    });
+        _ => Some(folder.into()),
+    };
+    state.change_tablebase(|options| options.cache = cache);
     Ok(())
 }
 
-fn set_syzygy(session: &mut Session, folders: &str) -> Result<(), String> {
-    session.engine.settings.syzygy = None;
-    session.engine.hash.clear();
+fn set_syzygy(state: &mut State, folders: &str) -> Result<(), String> {
+    state.engine.settings.syzygy = None;
+    state.engine.hash.clear();
     if !folders.is_empty() {
-        let syzygy = Syzygy::open(folders).map_err(|error| error.to_string())?;
+        let syzygy = Syzygy::open(folders)?;
+        syzygy.unusable.iter().for_each(|unusable| reply::say(unusable));
         reply::say(&format!("found {} Syzygy files, of up to {} men", syzygy.file_count, syzygy.most_men()));
-        session.engine.settings.syzygy = Some(Arc::new(syzygy));
+        state.engine.settings.syzygy = Some(Arc::new(syzygy));
     }
     Ok(())
 }
 
-fn set_weights(session: &mut Session, path: &str) -> Result<(), String> {
-    session.engine.settings.own_network = None;
+fn set_weights(state: &mut State, path: &str) -> Result<(), String> {
+    state.engine.settings.own_network = None;
     if !path.is_empty() {
         let network = Network::open(Path::new(path))
             .map_err(|error| format!("cannot use the model '{}': {error}; the embedded one stays", excerpt(path)))?;
-        session.engine.settings.own_network = Some(Arc::new(network));
+        state.engine.settings.own_network = Some(Arc::new(network));
     }
     Ok(())
+}
+
+/// Windows puts quotes around a copied path. A list of such paths is left for its reader.
+fn unquoted(value: &str) -> &str {
+    let inside = value.trim_matches('"');
+    if inside.contains('"') { value } else { inside }
 }
 
 pub fn declarations() -> impl Iterator<Item = UciOptionConfig> {
@@ -107,7 +123,7 @@ pub fn declarations() -> impl Iterator<Item = UciOptionConfig> {
 }
 
 /// The error is a message for the user.
-pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), String> {
+pub fn set(state: &mut State, name: &str, value: &str) -> Result<(), String> {
     let spelled = name.split_whitespace().collect::<Vec<_>>().join(" ");
     let (name, control) = controls()
         .into_iter()
@@ -117,18 +133,17 @@ pub fn set(session: &mut Session, name: &str, value: &str) -> Result<(), String>
     let refusal = |allowed: &str| format!("{name} takes {allowed}, not '{}'", excerpt(value));
     match control {
         Control::Check(_, apply) => {
-            apply(session, value.to_ascii_lowercase().parse().map_err(|_| refusal("true or false"))?);
+            apply(state, value.to_ascii_lowercase().parse().map_err(|_| refusal("true or false"))?);
         }
         Control::Spin([_, min, max], apply) => {
             let number = value.parse().ok().filter(|number| (min..=max).contains(number));
-            apply(session, number.ok_or_else(|| refusal(&format!("a number from {min} to {max}")))? as usize);
+            apply(state, number.ok_or_else(|| refusal(&format!("a number from {min} to {max}")))? as usize);
         }
         Control::Combo(choices, apply) => {
             let choice = choices.iter().position(|choice| choice.eq_ignore_ascii_case(value));
-            apply(session, choice.ok_or_else(|| refusal(&choices.join(" or ")))?);
+            apply(state, choice.ok_or_else(|| refusal(&choices.join(" or ")))?);
         }
-        // Windows puts quotes around a copied path.
-        Control::Text(apply) => apply(session, if value == EMPTY { "" } else { value.trim_matches('"') })?,
+        Control::Text(apply) => apply(state, if value == EMPTY { "" } else { unquoted(value) })?,
     }
     Ok(())
 }

@@ -8,25 +8,27 @@ use vampirc_uci::UciMessage;
 use super::{
     command::{Command, Go},
     options, reply,
+    state::State,
 };
 use crate::{
     diagnose::{Grade, Tally, optimal_moves},
-    engine::{Analysis, Engine, Signals},
+    engine::{Analysis, Limits, Record, Report, Score, Signals, verdicts},
     explain::Explainer,
     network::Krk,
-    rules::{Game, parse_uci_move, san},
-    table::{Cache, Judge, Tables},
+    rules::{Game, excerpt, parse_uci_move, san},
+    search::MAX_DEPTH,
 };
 
 /// Some clients drop lines that come too fast, so finished analysis is shown again this often.
 const REPEAT_EVERY: Duration = Duration::from_millis(500);
 
+/// About the most that an explanation or a diagnosis takes.
+const COMMENT_TIME: Duration = Duration::from_millis(10);
+
 pub struct Session {
-    pub engine: Engine,
+    state: State,
     /// The error names what was wrong with the last `position`.
     game: Result<Box<Game>, String>,
-    pub show_wdl: bool,
-    pub diagnostics: bool,
     debug: bool,
     tally: Tally,
 }
@@ -34,10 +36,8 @@ pub struct Session {
 impl Session {
     pub fn new() -> Self {
         Self {
-            engine: Engine::new(Tables::new(1, Cache::standard())),
+            state: State::new(),
             game: Ok(Box::new(Game::new(Chess::default()))),
-            show_wdl: false,
-            diagnostics: false,
             debug: false,
             tally: Tally::default(),
         }
@@ -45,7 +45,13 @@ impl Session {
 
     pub fn execute(&mut self, command: Command, signals: &Signals) {
         match command {
-            Command::Position(game) => self.game = game.inspect_err(|error| reply::say(&format!("error: {error}"))),
+            Command::Position(game) => {
+                match &game {
+                    Ok(game) => self.state.engine.follow(game.position()),
+                    Err(error) => reply::say(&format!("error: {error}")),
+                }
+                self.game = game;
+            }
             Command::Go(go) => self.go(go, signals),
             Command::Unusable(message) => reply::say(&message),
             Command::Other(message) => self.other(*message),
@@ -61,13 +67,15 @@ impl Session {
                 reply::send(&UciMessage::UciOk);
             }
             UciMessage::IsReady => reply::send(&UciMessage::ReadyOk),
+            UciMessage::Stop => self.state.engine.stop_solving(),
             UciMessage::Debug(on) => self.debug = on,
             UciMessage::UciNewGame => {
-                self.engine.hash.clear();
+                self.state.engine.hash.clear();
                 self.tally = Tally::default();
             }
             UciMessage::SetOption { name, value } => {
-                options::set(self, &name, &value.unwrap_or_default()).unwrap_or_else(|message| reply::say(&message));
+                options::set(&mut self.state, &name, &value.unwrap_or_default())
+                    .unwrap_or_else(|message| reply::say(&message));
             }
             _ => {}
         }
@@ -77,12 +85,21 @@ impl Session {
         go.complaint.iter().for_each(|complaint| reply::say(complaint));
         let game = self.game.clone().and_then(|game| restrict(&mut go, &game).map(|()| game));
         let game = game.inspect_err(|error| reply::say(&format!("no move to give: {error}"))).ok();
-        let show_wdl = self.show_wdl;
+        let show_wdl = self.state.show_wdl;
         let show = |analysis: &Analysis| reply::analysis(analysis, signals.elapsed(), show_wdl);
         let mut analysis = Analysis::default();
         if let Some(game) = &game {
-            analysis = self.engine.think(game, &go.limits, signals, &mut |analysis| show(analysis));
-            analysis.warning.iter().for_each(|warning| reply::say(warning));
+            if go.limits.depth.is_some_and(|depth| depth > MAX_DEPTH)
+                && !self.state.engine.tablebase.covers(game.position())
+            {
+                reply::say(&format!("the search goes no deeper than its limit of {MAX_DEPTH} plies"));
+            }
+            let report = |report: Report<'_>| match report {
+                Report::Analysis(analysis) => show(analysis),
+                Report::Message(message) => reply::say(message),
+            };
+            let thought = surviving(|| self.state.engine.think(game, &go.limits, signals, &report));
+            analysis = thought.unwrap_or_else(|| any_move(game, &go.limits));
             if analysis.records.is_empty() {
                 reply::game_over(game.position().is_check());
             }
@@ -92,7 +109,7 @@ impl Session {
         let mut shown = signals.elapsed();
         loop {
             if let Some(game) = unsaid.take_if(|_| !signals.is_pondering()) {
-                self.comment(game, &analysis);
+                surviving(|| self.comment(game, &go.limits, &analysis));
             }
             if signals.is_stopped() || !(go.infinite || signals.is_pondering()) {
                 break;
@@ -106,11 +123,20 @@ impl Session {
         reply::best_move(analysis.records.first());
     }
 
-    fn comment(&mut self, game: &Game, analysis: &Analysis) {
-        if self.diagnostics || self.debug {
+    fn comment(&mut self, game: &Game, limits: &Limits, analysis: &Analysis) {
+        let settings = &self.state.engine.settings;
+        let (diagnoses, explains) = (self.state.diagnostics || self.debug, settings.wants_rival);
+        let has_time = limits.has_room_for(COMMENT_TIME, game.position().turn(), settings.move_overhead);
+        if !has_time {
+            if diagnoses || explains {
+                reply::say("there is too little time to comment on this move");
+            }
+            return;
+        }
+        if diagnoses {
             self.diagnose(game, analysis).iter().for_each(|text| reply::say(&format!("diagnostics: {text}")));
         }
-        if self.engine.settings.wants_rival {
+        if explains {
             self.explain(game, analysis).iter().for_each(|text| reply::say(&format!("why: {text}")));
         }
     }
@@ -118,7 +144,8 @@ impl Session {
     /// Works from the lines in hand, so that it costs next to no time.
     fn explain(&self, game: &Game, analysis: &Analysis) -> Vec<String> {
         let Some(best) = analysis.records.first() else { return Vec::new() };
-        let mut explainer = Explainer::new(self.engine.tables.clone(), self.engine.settings.fifty_move_rule);
+        let mut explainer =
+            Explainer::new(self.state.engine.tablebase.clone(), self.state.engine.settings.fifty_move_rule);
         let explanation = match &analysis.rival {
             // The move network has no lines of its own, so the table judges its move.
             None if Krk::of(game.position()).is_some() => explainer.explain(game, &[best.first()]),
@@ -130,17 +157,35 @@ impl Session {
     fn diagnose(&mut self, game: &Game, analysis: &Analysis) -> Option<String> {
         let (position, best) = (game.position(), analysis.records.first()?.first());
         let is_krk = position.board().occupied().count() == 3 && position.board().rooks().any();
-        let mut judge =
-            is_krk.then(|| Judge::patient(game, &self.engine.tables, self.engine.settings.fifty_move_rule))?.ok()?;
-        let verdicts = judge.verdicts();
+        let tablebase = self.state.engine.tablebase.with_fifty_move_rule(self.state.engine.settings.fifty_move_rule);
+        let verdicts = is_krk.then(|| verdicts(&tablebase, game))?.ok()?;
         let played = format!("{} {}", san(position, best), verdicts.iter().find(|(legal, _)| *legal == best)?.1);
         if Krk::of(position).is_none() {
             return Some(format!("{played}; the network speaks only for the rook's side"));
         }
-        let grade = Grade::new(&self.engine.settings.network().opinion(position)?.ok()?, &optimal_moves(&verdicts));
+        let grade =
+            Grade::new(&self.state.engine.settings.network().opinion(position)?.ok()?, &optimal_moves(&verdicts));
         self.tally.add(&grade);
         Some(format!("{played}; {grade}; this game: {}", self.tally))
     }
+}
+
+/// Reports a panic in `work`, so that the game can go on.
+fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
+    let panic = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
+        Ok(value) => return Some(value),
+        Err(panic) => panic,
+    };
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    reply::say(&format!("internal error: {}", excerpt(cause.unwrap_or("no cause is known"))));
+    None
+}
+
+/// Better than losing on time.
+fn any_move(game: &Game, limits: &Limits) -> Analysis {
+    let legal = limits.moves.first().or(game.position().legal_moves().first()).copied();
+    let record = legal.map(|legal| Record { score: Score::Centipawns(0), network: None, line: vec![legal] });
+    Analysis { records: Vec::from_iter(record), depth: 1, ..Analysis::default() }
 }
 
 /// Reads `searchmoves`. It is an error if moves are named and none is legal.

@@ -57,7 +57,7 @@ impl PoolArguments {
         let sample = |ending| of_ending(&ending, &tables, part, self.positions as usize);
         let mut pools = match &self.pool {
             Some(path) => vec![of_games(path, part).map_err(about(path))?],
-            None => played_endings(&self.endings)?.into_iter().map(sample).collect(),
+            None => played_endings(&self.endings)?.into_iter().map(sample).collect::<Result<_, _>>()?,
         };
         pools.retain(|pool| !pool.good.is_empty());
         if pools.is_empty() { Err("the pool has no good and bad positions to compare".into()) } else { Ok(pools) }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use shakmaty::{Board, Chess, Color, Move, Position};
+use torres_tablebase::{Dtm, Error, Material, Tablebase};
 
 use super::{Pair, Part, Pool, Shortfall};
 use crate::{
+    endings::random_position,
     engine::play_on,
     explain::fit::{LINE_PLIES, readings},
     rules::{Game, after},
-    table::{Distance, Material, Metric, Shelf, Tables, random_position},
 };
 
 /// Sampling ends after this many positions in a row that are of no use.
@@ -37,26 +38,27 @@ fn symmetry_class(board: &Board) -> u64 {
 }
 
 /// A fastest move, and a worse move of each kind that the position has.
-fn choices(position: &Chess, shelf: &Shelf, rng: &mut fastrand::Rng) -> Option<(Move, Vec<(Shortfall, Move)>)> {
-    let Distance::Win(fastest) = shelf.mate_distance(position)? else { return None };
-    let worth = |legal| Some((legal, shelf.mate_distance(&after(position, legal))?.before(false)));
-    let moves: Vec<(Move, Distance)> = position.legal_moves().into_iter().filter_map(worth).collect();
-    let mut pick = |wanted: &dyn Fn(Distance) -> bool| {
+fn choices(position: &Chess, solved: &Tablebase, rng: &mut fastrand::Rng) -> Option<(Move, Vec<(Shortfall, Move)>)> {
+    let Dtm::Win(fastest) = solved.probe_dtm(position).ok()? else { return None };
+    let worth = |legal| Some((legal, solved.probe_dtm(&after(position, legal)).ok()?.before()));
+    let moves: Vec<(Move, Dtm)> = position.legal_moves().into_iter().filter_map(worth).collect();
+    let mut pick = |wanted: &dyn Fn(Dtm) -> bool| {
         rng.choice(moves.iter().filter(|(_, distance)| wanted(*distance)).collect::<Vec<_>>()).map(|(legal, _)| *legal)
     };
-    let best = pick(&|distance| distance == Distance::Win(fastest))?;
+    let best = pick(&|distance| distance == Dtm::Win(fastest))?;
     let others = [
-        (Shortfall::Slower, pick(&|distance| Distance::Draw < distance && distance < Distance::Win(fastest))),
-        (Shortfall::SlowerByOne, pick(&|distance| distance == Distance::Win(fastest + 2))),
-        (Shortfall::NoWin, pick(&|distance| distance <= Distance::Draw)),
+        (Shortfall::Slower, pick(&|distance| Dtm::Draw < distance && distance < Dtm::Win(fastest))),
+        (Shortfall::SlowerByOne, pick(&|distance| distance == Dtm::Win(fastest + 2))),
+        (Shortfall::NoWin, pick(&|distance| distance <= Dtm::Draw)),
     ];
     let others: Vec<_> = others.into_iter().filter_map(|(shortfall, legal)| Some((shortfall, legal?))).collect();
     (!others.is_empty()).then_some((best, others))
 }
 
 /// Starts from up to `count` positions that White wins, no two of them mirror images.
-pub fn of_ending(ending: &Material, tables: &Tables, part: Part, count: usize) -> Pool {
-    let shelf = tables.solve(std::slice::from_ref(ending), Metric::Mate);
+pub fn of_ending(ending: &Material, tables: &Tablebase, part: Part, count: usize) -> Result<Pool, Error> {
+    tables.solve(std::slice::from_ref(ending))?;
+    let solved = tables.solved_only();
     let mut rng = fastrand::Rng::with_seed(part as u64);
     let (mut classes, mut starts, mut misses) = (HashSet::new(), Vec::new(), 0);
     while starts.len() < count && misses < MOST_MISSES {
@@ -65,7 +67,7 @@ pub fn of_ending(ending: &Material, tables: &Tables, part: Part, count: usize) -
         misses += 1;
         if part.has(class)
             && classes.insert(class)
-            && let Some(choices) = choices(&position, &shelf, &mut rng)
+            && let Some(choices) = choices(&position, &solved, &mut rng)
         {
             starts.push((Game::new(position), choices));
             misses = 0;
@@ -73,7 +75,7 @@ pub fn of_ending(ending: &Material, tables: &Tables, part: Part, count: usize) -
     }
     let read = |game: &Game, first: Move| {
         let mut line = vec![first];
-        play_on(game, &shelf, &mut line, LINE_PLIES - 1, false);
+        play_on(game, &solved, &mut line, LINE_PLIES - 1, false);
         (readings(game.position(), &line, Color::White), line.get(1).is_none_or(|reply| reply.is_capture()))
     };
     let lines = starts.par_iter().map(|(game, (best, others))| {
@@ -95,7 +97,7 @@ pub fn of_ending(ending: &Material, tables: &Tables, part: Part, count: usize) -
             }
         }
     }
-    pool
+    Ok(pool)
 }
 
 #[cfg(test)]

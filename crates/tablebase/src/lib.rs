@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+
+mod cancel;
+mod error;
+mod index;
+mod options;
+mod progress;
+mod rules;
+mod solver;
+mod statistics;
+mod storage;
+mod tablebase;
+mod value;
+mod verdict;
+
+pub use cancel::Cancel;
+pub use error::Error;
+pub use index::{MAX_MEN, Material, ParseMaterialError};
+pub use options::Options;
+pub use progress::Progress;
+pub use rules::{FIFTY_MOVE_PLIES, Game, Probe, ProbedMove, repetition_key};
+/// The version of shakmaty whose types this crate takes.
+pub use shakmaty;
+pub use statistics::{Counts, LongestMate, Statistics};
+pub use tablebase::Tablebase;
+pub use value::{Dtm, Dtz, Metric, Wdl};
+pub use verdict::Verdict;

@@ -1,0 +1,154 @@
+//! Solves on a thread of its own, while the engine searches or waits for the opponent.
+
+use std::{
+    sync::{
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread::JoinHandle,
+    time::Duration,
+};
+
+use shakmaty::{Bitboard, ByColor, ByRole, Chess, Position};
+use torres_tablebase::{Cancel, Error, Material, Metric, Progress, Tablebase};
+
+use crate::rules::Game;
+
+pub enum Step {
+    Endings(Vec<Material>),
+    /// All that the game's moves and best line need.
+    Game(Box<Game>, Metric),
+}
+
+#[derive(Clone, Default)]
+pub struct Status {
+    /// Grows whenever a step or the whole job ends.
+    pub changes: u32,
+    pub is_running: bool,
+    pub failure: Option<Error>,
+    pub progress: Option<Progress>,
+}
+
+#[derive(Default)]
+struct Shared {
+    status: Mutex<Status>,
+    changed: Condvar,
+    is_paused: AtomicBool,
+}
+
+impl Shared {
+    fn status(&self) -> MutexGuard<'_, Status> {
+        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, edit: impl FnOnce(&mut Status)) {
+        let mut status = self.status();
+        edit(&mut status);
+        (status.changes, status.progress) = (status.changes + 1, None);
+        self.changed.notify_all();
+    }
+}
+
+/// The men and the pawns' squares. Positions that share them need the same tables.
+#[derive(PartialEq)]
+struct Slice(ByColor<ByRole<u8>>, Bitboard);
+
+impl Slice {
+    fn of(position: &Chess) -> Self {
+        Self(position.board().material(), position.board().pawns())
+    }
+}
+
+#[derive(Default)]
+pub struct Background {
+    /// What the latest job is for, unless it was cancelled.
+    slice: Option<Slice>,
+    cancel: Cancel,
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Background {
+    pub fn status(&self) -> Status {
+        self.shared.status().clone()
+    }
+
+    /// Returns when the status has changed since `seen`, or after a millisecond.
+    pub fn wait(&self, seen: u32) {
+        let unchanged = |status: &mut Status| status.changes == seen;
+        drop(self.shared.changed.wait_timeout_while(self.shared.status(), Duration::from_millis(1), unchanged));
+    }
+
+    pub fn pause(&self, is_paused: bool) {
+        self.shared.is_paused.store(is_paused, Ordering::Relaxed);
+    }
+
+    /// Ends the job, and forgets its failure.
+    pub fn cancel(&mut self) {
+        self.cancel.cancel();
+        (self.slice, self.cancel, self.shared) = Default::default();
+    }
+
+    /// Ends a job that this position does not need.
+    pub fn follow(&mut self, position: &Chess) {
+        if self.slice.as_ref().is_some_and(|slice| *slice != Slice::of(position)) {
+            self.cancel();
+        }
+    }
+
+    /// Takes the steps in order, unless a job for the same slice is running or has failed.
+    pub fn start(&mut self, tablebase: &Tablebase, position: &Chess, steps: Vec<Step>) {
+        self.follow(position);
+        let status = self.status();
+        if status.is_running || status.failure.is_some() {
+            return;
+        }
+        self.slice = Some(Slice::of(position));
+        self.shared.status().is_running = true;
+        let (shared, cancel) = (Arc::clone(&self.shared), self.cancel.clone());
+        let tablebase = tablebase.with_cancel(cancel.clone()).with_progress(move |progress| {
+            shared.status().progress = Some(progress.clone());
+            while shared.is_paused.load(Ordering::Relaxed) && !cancel.is_cancelled() {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+        });
+        let (shared, earlier) = (Arc::clone(&self.shared), self.thread.take());
+        let spawned = std::thread::Builder::new().spawn(move || {
+            drop(earlier.map(JoinHandle::join));
+            let work = std::panic::AssertUnwindSafe(|| take_steps(&tablebase, &steps, &shared));
+            let outcome = std::panic::catch_unwind(work).unwrap_or(Err(Error::Failed("a thread panicked".into())));
+            shared.change(|status| (status.is_running, status.failure) = (false, outcome.err()));
+        });
+        match spawned {
+            Ok(thread) => self.thread = Some(thread),
+            Err(error) => {
+                let failure = Error::Failed(format!("cannot start a thread: {error}"));
+                self.shared.change(|status| (status.is_running, status.failure) = (false, Some(failure)));
+            }
+        }
+    }
+}
+
+fn take_steps(tablebase: &Tablebase, steps: &[Step], shared: &Shared) -> Result<(), Error> {
+    for step in steps {
+        match step {
+            Step::Endings(endings) => tablebase.solve(endings)?,
+            Step::Game(game, metric) => {
+                let mut probe = tablebase.probe_game(game, *metric)?;
+                for probed in probe.moves().to_vec() {
+                    probe.line(probed)?;
+                }
+            }
+        }
+        shared.change(|_| ());
+    }
+    Ok(())
+}
+
+/// Waits for the thread, so that no table is left half written.
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+        drop(self.thread.take().map(JoinHandle::join));
+    }
+}

@@ -1,0 +1,63 @@
+//! Runs the search for one task, and decides when it has had enough.
+
+use torres_tablebase::Tablebase;
+
+use super::{
+    record::{Analysis, Record},
+    syzygy::Ranking,
+    task::{Report, Task},
+};
+use crate::search::{self, Iteration, MAX_DEPTH, Request, TranspositionTable};
+
+/// How deep a move with a proven distance to zeroing waits for the search to find a mate, when a clock runs.
+const MATE_HUNT_DEPTH: u32 = 12;
+
+/// Searches until a limit is reached or `is_overtaken` says that a better answer has come. With a `ranking`, it
+/// searches only the moves that keep the result.
+pub fn search(
+    task: &Task<'_>,
+    tablebase: &Tablebase,
+    hash: &mut TranspositionTable,
+    ranking: Option<&Ranking>,
+    is_overtaken: &dyn Fn() -> bool,
+) -> Analysis {
+    let &Task { game, settings, limits, signals, .. } = task;
+    let budget = task.budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));
+    let moves = ranking.map_or(task.allowed.to_vec(), Ranking::keeping);
+    // Pruning can hide a mate until well past its own depth.
+    let mate_depth = limits.mate.map(|moves| moves.saturating_mul(3).saturating_add(8));
+    let request = Request {
+        game,
+        moves: &moves,
+        lines: settings.lines.max(1 + usize::from(settings.wants_rival)),
+        depth: limits.depth.or(mate_depth).unwrap_or(MAX_DEPTH),
+        nodes: limits.nodes.unwrap_or(u64::MAX),
+        fifty_move_rule: settings.fifty_move_rule,
+        tablebase,
+        // A result from the files would end a line short of its mate.
+        syzygy: settings.syzygy.as_deref().filter(|_| ranking.is_none_or(Ranking::lacks_distances)),
+        must_stop: &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken(),
+    };
+    let mut latest = Analysis::default();
+    search::search(&request, hash, &mut |Iteration { depth, deepest, nodes, table_hits, lines }| {
+        if !latest.records.is_empty() && is_overtaken() {
+            return false;
+        }
+        let mut records: Vec<Record> = lines.into_iter().map(Record::from).collect();
+        let mut counts = Analysis { depth: depth as usize, deepest, nodes, table_hits, ..Analysis::default() };
+        if let Some(ranking) = ranking {
+            records = ranking.merged(records);
+            counts.table_hits += records.len() as u64;
+        }
+        latest = counts.showing(records, settings.lines);
+        (task.report)(Report::Analysis(&latest));
+        let mate = latest.records[0].score.mate();
+        let has_mate_asked_for = mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked);
+        let is_settled = moves.len() == 1
+            || mate.is_some_and(|moves| depth > 2 * moves.unsigned_abs() + 8)
+            || ranking.is_some_and(Ranking::is_decisive) && depth >= MATE_HUNT_DEPTH;
+        let saves_clock = is_settled && budget.is_some() && limits.move_time.is_none() && !signals.is_pondering();
+        !(has_mate_asked_for || saves_clock || signals.is_past(budget.map(|budget| budget.soft)))
+    });
+    latest
+}

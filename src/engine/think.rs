@@ -1,0 +1,139 @@
+//! The engine: asks its tables, the Syzygy files and the search, in that order.
+
+use std::{cell::RefCell, time::Duration};
+
+use shakmaty::{Chess, Position};
+use torres_tablebase::{Error, Metric, Tablebase};
+
+use super::{
+    background::Background,
+    deepening, exact,
+    limits::{Limits, Signals},
+    lookup::Lookup,
+    record::{Analysis, Record},
+    settings::Settings,
+    syzygy::Ranking,
+    task::{Report, Task},
+};
+use crate::{
+    endings::{QUICK_MEN, men},
+    rules::Game,
+    search::TranspositionTable,
+};
+
+pub const DEFAULT_HASH_MIB: usize = 16;
+/// How long the search runs before it leaves the processor to a solve that it will wait for.
+const FIRST_LOOK: Duration = Duration::from_millis(100);
+
+pub struct Engine {
+    pub settings: Settings,
+    pub tablebase: Tablebase,
+    pub hash: TranspositionTable,
+    background: Background,
+}
+
+impl Engine {
+    pub fn new(tablebase: Tablebase) -> Self {
+        let hash = TranspositionTable::new(DEFAULT_HASH_MIB);
+        Self { settings: Settings::default(), tablebase, hash, background: Background::default() }
+    }
+
+    /// Ends any solve in the background. What it has finished is kept.
+    pub fn stop_solving(&mut self) {
+        self.background.cancel();
+    }
+
+    /// Ends a solve in the background, unless this position needs it.
+    pub fn follow(&mut self, position: &Chess) {
+        self.background.follow(position);
+    }
+
+    /// Whether [`Engine::analyse`] solves this position's table, whatever its limits.
+    pub fn waits_for(&self, position: &Chess) -> bool {
+        men(position) <= self.settings.patient_men && self.tablebase.covers(position)
+    }
+
+    /// Thinks with nobody watching.
+    pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Analysis, Error> {
+        let (signals, report) = (&Signals::new(false), &|_: Report<'_>| ());
+        if !self.waits_for(game.position()) || self.settings.network_plays {
+            return Ok(self.think(game, limits, signals, report));
+        }
+        self.background.cancel();
+        let allowed = &limits.allowed(game.position());
+        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, report };
+        exact::analyse(&task, &self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule), Metric::Dtm)
+    }
+
+    /// The moves as the tables rank them or, beyond the tables, as the Syzygy files do. It never searches.
+    pub fn probe(&self, game: &Game, report: &dyn Fn(Report<'_>)) -> Result<Vec<Record>, Error> {
+        let (limits, signals) = (&Limits::default(), &Signals::new(false));
+        let allowed = &limits.allowed(game.position());
+        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, report };
+        if !self.tablebase.covers(game.position())
+            && let Some(ranking) = Ranking::of(&task)
+        {
+            return Ok(ranking.merged(Vec::new()));
+        }
+        let tablebase = self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule);
+        Ok(exact::analyse(&task, &tablebase, Metric::Dtm)?.records)
+    }
+
+    /// Returns the final analysis. `report` sees each one on the way, the final one included.
+    pub fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, report: &dyn Fn(Report<'_>)) -> Analysis {
+        let Self { settings, hash, background, .. } = self;
+        let mut allowed = limits.allowed(game.position());
+        if settings.variety {
+            fastrand::shuffle(&mut allowed);
+        }
+        if allowed.is_empty() {
+            return Analysis::default();
+        }
+        let budget = limits.budget(game.position().turn(), settings.move_overhead);
+        let task = Task { game, allowed: &allowed, settings, limits, signals, budget, report };
+        if settings.network_plays
+            && let Some(analysis) = exact::unaided(&task)
+        {
+            report(Report::Analysis(&analysis));
+            return analysis;
+        }
+        let tablebase = self.tablebase.with_fifty_move_rule(settings.fifty_move_rule);
+        let analysis = choose(&task, &tablebase, hash, background);
+        background.pause(!settings.solves_in_background);
+        analysis
+    }
+}
+
+fn choose(
+    task: &Task<'_>,
+    tablebase: &Tablebase,
+    hash: &mut TranspositionTable,
+    background: &mut Background,
+) -> Analysis {
+    let position = task.game.position();
+    let (is_quick, waits) = (men(position) <= QUICK_MEN, task.limits.waits_for_tables());
+    let has_files = || task.settings.syzygy.as_ref().is_some_and(|files| files.covers(position));
+    let mut lookup = Lookup::new(task, tablebase, background, is_quick || waits || !has_files());
+    lookup.poll();
+    if is_quick {
+        lookup.wait(task.table_time());
+    }
+    let (mut searched, lookup) = (Analysis::default(), RefCell::new(lookup));
+    let ranking = if lookup.borrow().has_answer() { None } else { Ranking::of(task) };
+    let is_overtaken = || {
+        let mut lookup = lookup.borrow_mut();
+        lookup.poll();
+        lookup.has_answer()
+    };
+    if waits && !lookup.borrow().is_done() {
+        if !lookup.borrow().has_answer() {
+            let has_looked = || is_overtaken() || task.signals.elapsed() > FIRST_LOOK;
+            searched = deepening::search(task, tablebase, hash, ranking.as_ref(), &has_looked);
+        }
+        lookup.borrow_mut().wait(None);
+    }
+    if !lookup.borrow().has_answer() && (searched.records.is_empty() || !task.signals.is_stopped()) {
+        searched = deepening::search(task, tablebase, hash, ranking.as_ref(), &is_overtaken);
+    }
+    lookup.into_inner().into_answer().unwrap_or(searched)
+}
