@@ -6,6 +6,7 @@ mod index;
 mod options;
 mod progress;
 mod rules;
+mod schedule;
 mod solver;
 mod statistics;
 mod storage;
@@ -22,6 +23,7 @@ pub use rules::{FIFTY_MOVE_PLIES, Game, Probe, ProbedMove, repetition_key};
 /// The version of shakmaty whose types this crate takes.
 pub use shakmaty;
 pub use statistics::{Counts, LongestMate, Statistics};
+pub use storage::{Cache, CachedEnding};
 pub use tablebase::Tablebase;
 pub use value::{Dtm, Dtz, Metric, Wdl};
 pub use verdict::Verdict;

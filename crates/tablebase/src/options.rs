@@ -23,12 +23,18 @@ pub struct Options {
     /// The folder that keeps solved tables for later processes. The default is `torres` in the platform's
     /// cache folder. Any trouble with it costs only the time to solve again.
     pub cache: Option<PathBuf>,
+    /// The cache's cap in MiB, 2,048 by default. The tables used least recently go first. A solve may pass the cap
+    /// until it ends.
+    pub cache_mib: u64,
+    /// The memory for tables and for solving, in MiB. The default, 1,024, is enough for every ending.
+    pub memory_mib: usize,
     /// Positions with more men than this are refused. The default is [`MAX_MEN`].
     pub max_men: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { threads: usize::MAX, cache: dirs::cache_dir().map(|folder| folder.join("torres")), max_men: MAX_MEN }
+        let cache = dirs::cache_dir().map(|folder| folder.join("torres"));
+        Self { threads: usize::MAX, cache, cache_mib: 2048, memory_mib: 1024, max_men: MAX_MEN }
     }
 }

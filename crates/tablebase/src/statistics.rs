@@ -10,10 +10,14 @@ use shakmaty::{ByColor, Chess};
 pub struct Counts {
     /// With no regard for the fifty-move rule.
     pub wins: u64,
+    /// Those of the wins that the rule spoils, even with the clock at zero.
+    pub cursed_wins: u64,
     /// Those that neither side can win, however long it plays.
     pub draws: u64,
     /// With no regard for the fifty-move rule.
     pub losses: u64,
+    /// Those of the losses that the rule saves.
+    pub blessed_losses: u64,
 }
 
 /// A side's longest win.

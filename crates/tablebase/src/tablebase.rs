@@ -6,8 +6,9 @@ use shakmaty::{Chess, Move, Position};
 
 use crate::{
     Cancel, Dtm, Dtz, Error, Game, Material, Metric, Options, Probe, Progress, Statistics, Wdl,
-    rules::{self, Memo},
-    storage::{Access, Store},
+    rules::{Resolver, with_en_passant},
+    schedule::Access,
+    storage::Store,
     value::Distance,
 };
 
@@ -18,8 +19,7 @@ use crate::{
 /// probes in another way.
 #[derive(Clone)]
 pub struct Tablebase {
-    access: Access,
-    memo: Arc<Memo>,
+    resolver: Resolver,
     fifty_move_rule: bool,
 }
 
@@ -37,22 +37,26 @@ impl Tablebase {
 
     /// A tablebase that has solved nothing yet.
     pub fn with_options(options: Options) -> Self {
-        Self { access: Access::new(Store::new(options)), memo: Arc::default(), fifty_move_rule: true }
+        Self { resolver: Resolver::new(Access::new(Store::new(options))), fifty_move_rule: true }
     }
 
     /// The options in force.
     pub fn options(&self) -> Options {
-        self.access.store.options()
+        self.resolver.access.store.options()
     }
 
     /// Changes the options of every handle to these tables, from the next solve on.
     pub fn set_options(&self, options: Options) {
-        self.access.store.set_options(options);
+        self.resolver.access.store.set_options(options);
+    }
+
+    fn with_access(&self, access: Access) -> Self {
+        Self { resolver: self.resolver.with_access(access), fifty_move_rule: self.fifty_move_rule }
     }
 
     /// A handle whose work ends with [`Error::Cancelled`] soon after the token is cancelled.
     pub fn with_cancel(&self, cancel: Cancel) -> Self {
-        Self { access: Access { cancel, ..self.access.clone() }, ..self.clone() }
+        self.with_access(self.resolver.access.with_cancel(cancel))
     }
 
     /// A handle that calls `watch` many times a second while it solves, from the threads that solve. Each waits
@@ -70,7 +74,7 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_progress(&self, watch: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
-        Self { access: Access { watch: Some(Arc::new(watch)), ..self.access.clone() }, ..self.clone() }
+        self.with_access(self.resolver.access.with_watch(Arc::new(watch)))
     }
 
     /// A handle whose [`probe_game`](Self::probe_game) and [`best_moves`](Self::best_moves) follow the fifty-move
@@ -81,17 +85,17 @@ impl Tablebase {
 
     /// A handle that answers from memory and the cache, and otherwise fails with [`Error::NotSolved`].
     pub fn solved_only(&self) -> Self {
-        Self { access: Access { may_solve: false, ..self.access.clone() }, ..self.clone() }
+        self.with_access(self.resolver.access.solved_only())
     }
 
     /// Whether the position has few enough men.
     pub fn covers(&self, position: &Chess) -> bool {
-        self.access.store.admit(position.board().occupied().count()).is_ok()
+        self.resolver.access.store.admit(position.board().occupied().count()).is_ok()
     }
 
     fn distance(&self, position: &Chess, metric: Metric) -> Result<Distance, Error> {
-        self.access.store.admit(position.board().occupied().count())?;
-        rules::distance(&self.access, &self.memo, position, metric)
+        self.resolver.access.store.admit(position.board().occupied().count())?;
+        self.resolver.distance(position, metric)
     }
 
     /// The result, given the position's halfmove clock.
@@ -141,7 +145,9 @@ impl Tablebase {
         if !self.covers(position) || position.castles().any() {
             return None;
         }
-        rules::peek(&self.access.store, position).map(Distance::dtm)
+        with_en_passant(position, Metric::Dtm, &mut |position, _| self.resolver.access.peek(position).ok_or(()))
+            .ok()
+            .map(Distance::dtm)
     }
 
     /// Every legal move of a game with its verdict, under the clock and the repetitions so far.
@@ -161,8 +167,8 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn probe_game(&self, game: &Game, metric: Metric) -> Result<Probe, Error> {
-        self.access.store.admit(game.position().board().occupied().count())?;
-        Probe::new(self.access.clone(), Arc::clone(&self.memo), game, metric, self.fifty_move_rule)
+        self.resolver.access.store.admit(game.position().board().occupied().count())?;
+        Probe::new(self.resolver.clone(), game, metric, self.fifty_move_rule)
     }
 
     /// The moves that mate soonest, resist longest or keep the draw; none if the game is over. A position turns into
@@ -174,9 +180,10 @@ impl Tablebase {
         Ok(best.map(|probed| probed.legal).collect())
     }
 
-    /// Solves the distance to mate of these endings, and of all that they can turn into.
+    /// Solves every position of these endings and of all that they can turn into: the distance to mate and, where a
+    /// mate takes more than fifty moves, the distance to zeroing.
     pub fn solve(&self, endings: &[Material]) -> Result<(), Error> {
-        self.access.solve_endings(endings)
+        self.statistics(endings).map(drop)
     }
 
     /// The figures of each ending, which is solved first if need be.
@@ -188,6 +195,6 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn statistics(&self, endings: &[Material]) -> Result<Vec<Statistics>, Error> {
-        self.access.statistics(endings)
+        self.resolver.access.statistics(endings)
     }
 }

@@ -144,6 +144,12 @@ impl Distance {
         Self::decisive(self < Self::Draw, counted + 1)
     }
 
+    /// The shortest distance to zeroing that has the same result. A mate within the rule has it too.
+    pub fn as_result(self) -> Self {
+        let Some(plies) = self.plies() else { return self };
+        Self::decisive(self > Self::Draw, if plies > crate::FIFTY_MOVE_PLIES { crate::FIFTY_MOVE_PLIES + 1 } else { 1 })
+    }
+
     /// The result that a distance to zeroing gives, when the clock stands at `halfmoves`.
     pub fn wdl(self, halfmoves: u32) -> Wdl {
         let fits = |plies: u32| plies == 0 || halfmoves.saturating_add(plies) <= crate::FIFTY_MOVE_PLIES;

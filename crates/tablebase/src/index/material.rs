@@ -5,15 +5,12 @@ use std::{cmp::Reverse, fmt, str::FromStr};
 use arrayvec::ArrayVec;
 use shakmaty::{Board, Color, Piece, Role};
 
-/// The most men, kings included, in an ending that the engine solves during play.
-pub const MAX_MEN: usize = 4;
-/// The most men in a pawnless ending that the solver takes on request.
-const MOST_MEN: usize = 5;
+/// The most men, kings included, that the tables hold.
+pub const MAX_MEN: usize = 5;
 /// The most men besides the kings.
-pub(crate) const OTHERS: usize = MOST_MEN - 2;
+pub(crate) const OTHERS: usize = MAX_MEN - 2;
 
 const ROLES: [Role; 5] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
-pub(crate) const PROMOTIONS: [Role; 4] = [Role::Queen, Role::Rook, Role::Bishop, Role::Knight];
 
 /// Why a text names no ending.
 #[derive(Debug, thiserror::Error, PartialEq)]
@@ -23,7 +20,7 @@ pub enum ParseMaterialError {
     #[error("'{0}' is not an ending: write each side's men, king first, as in KQvKR")]
     Spelling(String),
     /// It has more men than the tables hold.
-    #[error("{0} is too large: the limit is {MAX_MEN} men, or {MOST_MEN} without pawns")]
+    #[error("{0} is too large: the limit is {MAX_MEN} men")]
     TooLarge(String),
 }
 
@@ -31,43 +28,39 @@ pub enum ParseMaterialError {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Material(ArrayVec<Piece, OTHERS>);
 
-/// The order of men in every index: pieces before pawns, White before Black, strong before weak.
-pub(crate) fn order(piece: Piece) -> usize {
-    match piece.role {
-        Role::Pawn => piece.color.fold_wb(9, 10),
-        role => piece.color.fold_wb(0, 4) + 6 - role as usize,
-    }
-}
-
-/// A number below [`Material::SLOTS`] that identifies these men, given in [`order`].
-pub(crate) fn slot(men: impl Iterator<Item = Piece>) -> usize {
-    men.fold(0, |slot, piece| slot * 11 + order(piece))
-}
-
 impl Material {
-    pub(crate) const SLOTS: usize = 11usize.pow(OTHERS as u32);
-
-    fn new(men: impl IntoIterator<Item = Piece>) -> Self {
+    pub(crate) fn new(men: impl IntoIterator<Item = Piece>) -> Self {
         let mut men: ArrayVec<Piece, OTHERS> = men.into_iter().collect();
-        men.sort_by_key(|&piece| order(piece));
+        men.sort_by_key(|piece| (piece.role == Role::Pawn, piece.color.is_black(), Reverse(piece.role)));
         Self(men)
     }
 
-    /// The material on the board, if the engine solves it during play.
+    /// The material on the board, unless there are more than [`MAX_MEN`] men.
     pub fn of(board: &Board) -> Option<Self> {
-        (board.occupied().count() <= MAX_MEN)
-            .then(|| Self::new(board.iter().map(|(_, piece)| piece).filter(|piece| piece.role != Role::King)))
+        let others = board.occupied() & !board.kings();
+        (others.count() <= OTHERS).then(|| Self::new(others.into_iter().filter_map(|square| board.piece_at(square))))
     }
 
-    /// Every ending of this many men, with the stronger side as White.
+    /// Every ending of this many men, with the side that has more men, or the stronger man, as White.
+    ///
+    /// ```
+    /// assert_eq!([3, 4, 5, 6].map(|men| torres_tablebase::Material::all(men).len()), [5, 30, 110, 0]);
+    /// ```
     pub fn all(men: usize) -> Vec<Self> {
-        let mut all: Vec<Self> = ROLES.iter().map(|role| Self::new([role.of(Color::White)])).collect();
-        for color in [Color::White, Color::Black] {
-            for (i, first) in ROLES.iter().enumerate() {
-                all.extend(ROLES[i..].iter().map(|second| Self::new([first.of(Color::White), second.of(color)])));
+        let mut all = Vec::new();
+        if !(3..=MAX_MEN).contains(&men) {
+            return all;
+        }
+        let others = men - 2;
+        for white in (others.div_ceil(2)..=others).rev() {
+            for roles in 0..ROLES.len().pow(others as u32) {
+                let role = |i: usize| ROLES[roles / ROLES.len().pow((others - 1 - i) as u32) % ROLES.len()];
+                let ending = Self::new((0..others).map(|i| role(i).of(Color::from_white(i < white)))).normalized();
+                if !all.contains(&ending) {
+                    all.push(ending);
+                }
             }
         }
-        all.retain(|ending| ending.men() == men);
         all
     }
 
@@ -76,21 +69,9 @@ impl Material {
         self.0.len() + 2
     }
 
-    /// The men besides the kings.
+    /// The men besides the kings: pieces before pawns, White before Black, strong before weak.
     pub fn others(&self) -> &[Piece] {
         &self.0
-    }
-
-    pub(crate) fn pieces(&self) -> &[Piece] {
-        &self.0[..self.0.partition_point(|piece| piece.role != Role::Pawn)]
-    }
-
-    pub(crate) fn pawns(&self) -> &[Piece] {
-        &self.0[self.pieces().len()..]
-    }
-
-    pub(crate) fn slot(&self) -> usize {
-        slot(self.0.iter().copied())
     }
 
     /// The same men with the colours renamed so that `attacker` is White, unless that side has a bare king.
@@ -99,28 +80,13 @@ impl Material {
         self.0.iter().any(|piece| piece.color == attacker).then(|| Self::new(self.0.iter().map(renamed)))
     }
 
-    /// Whether `half` is this ending as one of its sides sees it.
-    pub(crate) fn has_half(&self, half: &Self) -> bool {
-        Color::ALL.iter().any(|&attacker| self.attacked_by(attacker).as_ref() == Some(half))
-    }
-
-    /// What one capture or one promotion leaves, where White still has something to mate with.
-    pub(crate) fn successors(&self) -> Vec<Self> {
-        let mut next = Vec::new();
-        for (i, piece) in self.0.iter().enumerate() {
-            let mut rest = self.0.clone();
-            rest.remove(i);
-            if piece.role == Role::Pawn {
-                next.extend(PROMOTIONS.map(|role| Self::new(rest.iter().copied().chain([role.of(piece.color)]))));
-            }
-            next.extend(Self(rest).attacked_by(Color::White));
-        }
-        next
-    }
-
-    /// In how many ways identical men can trade places.
-    pub(crate) fn permutations(&self) -> u64 {
-        self.0.chunk_by(|a, b| a == b).map(|run| (1..=run.len() as u64).product::<u64>()).product()
+    /// With the colours as in [`Material::all`].
+    pub(crate) fn normalized(&self) -> Self {
+        let strength = |color| {
+            let roles = self.0.iter().filter(move |piece| piece.color == color).map(|piece| piece.role);
+            (roles.clone().count(), roles.max())
+        };
+        self.attacked_by(Color::from_white(strength(Color::White) >= strength(Color::Black))).unwrap_or(self.clone())
     }
 }
 
@@ -152,8 +118,7 @@ impl FromStr for Material {
                 men.push(role.ok_or_else(|| ParseMaterialError::Spelling(quoted()))?.of(color));
             }
         }
-        let limit = if men.iter().any(|piece| piece.role == Role::Pawn) { MAX_MEN } else { MOST_MEN };
-        if men.len() + 2 > limit {
+        if men.len() > OTHERS {
             return Err(ParseMaterialError::TooLarge(quoted()));
         }
         Ok(Self::new(men))
@@ -176,15 +141,8 @@ mod tests {
         for text in ["", "KQ", "QKvK", "KvKvK", "KXvK"] {
             assert_eq!(text.parse::<Material>(), Err(ParseMaterialError::Spelling(text.into())));
         }
-        for text in ["KRPvKR", "KQRvKQR"] {
+        for text in ["KRPPvKR", "KQRvKQR"] {
             assert_eq!(text.parse::<Material>(), Err(ParseMaterialError::TooLarge(text.into())));
         }
-    }
-
-    #[test]
-    fn there_are_35_distinct_endings() {
-        let slots: std::collections::HashSet<usize> =
-            [3, 4].map(Material::all).concat().iter().map(Material::slot).collect();
-        assert_eq!(slots.len(), 35);
     }
 }

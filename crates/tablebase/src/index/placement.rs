@@ -1,65 +1,69 @@
-//! Where every man stands except the defending king: one word's worth of positions.
-//!
-//! Inside the tables the attacker is always White.
+//! Where every man stands except Black's king: one word's worth of positions.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Board, Color, Piece, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, Piece, PositionError, Role, Setup, Square, attacks};
 
 use super::{
-    material::{self, OTHERS},
-    symmetry::Symmetry,
+    material::OTHERS,
+    row::{self, Row},
 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Man {
     pub piece: Piece,
     pub square: Square,
 }
 
+impl Man {
+    pub fn is_pawn(self) -> bool {
+        self.piece.role == Role::Pawn
+    }
+
+    #[inline(always)]
+    fn attacks(self, occupied: Bitboard) -> Bitboard {
+        attacks::attacks(self.square, self.piece, occupied)
+    }
+}
+
+/// White's king and the other men, in any order.
+///
+/// A placement also stands for a whole row: the one in which its *runner* takes each square in turn. Methods that
+/// take a runner name it by its place in `men`.
 #[derive(Clone, Debug)]
 pub struct Placement {
-    /// White's king.
-    pub king: Square,
-    /// In the order of [`material::order`].
-    pub men: ArrayVec<Man, OTHERS>,
+    pub men: ArrayVec<Man, { OTHERS + 1 }>,
 }
 
 impl Placement {
     /// The board as `attacker` sees it, and the defending king's square. `None` if there are too many men.
     pub fn of(board: &Board, attacker: Color) -> Option<(Self, Square)> {
         let turned = |square: Square| attacker.fold_wb(square, square.flip_vertical());
+        let defending_king = board.king_of(!attacker)?;
         let mut men = ArrayVec::new();
-        for square in board.occupied() & !board.kings() {
+        for square in board.occupied().without(defending_king) {
             let Piece { color, role } = board.piece_at(square)?;
             men.try_push(Man { piece: role.of(Color::from_white(color == attacker)), square: turned(square) }).ok()?;
         }
-        let placement = Self { king: turned(board.king_of(attacker)?), men }.sorted();
-        Some((placement, turned(board.king_of(!attacker)?)))
+        Some((Self { men }, turned(defending_king)))
     }
 
-    /// The inverse of [`Placement::of`].
-    pub fn board(&self, defending_king: Square, attacker: Color) -> Board {
+    /// The inverse of [`Placement::of`], if that is legal. Checks that no last move could have given are allowed.
+    pub fn position(&self, defending_king: Square, attacker: Color, turn: Color) -> Option<Chess> {
         let mut board = Board::empty();
-        board.set_piece_at(self.king, Color::White.king());
         board.set_piece_at(defending_king, Color::Black.king());
-        self.men.iter().for_each(|man| board.set_piece_at(man.square, man.piece));
+        for man in &self.men {
+            board.set_piece_at(man.square, man.piece);
+        }
         if attacker.is_black() {
             board.mirror();
         }
-        board
+        let setup = Setup { board, turn, ..Setup::empty() };
+        setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok()
     }
 
-    pub fn sorted(mut self) -> Self {
-        self.men.sort_unstable_by_key(|man| material::order(man.piece));
-        self
-    }
-
-    pub fn slot(&self) -> usize {
-        material::slot(self.men.iter().map(|man| man.piece))
-    }
-
-    pub fn pawns(&self) -> impl Iterator<Item = Square> {
-        self.men.iter().filter(|man| man.piece.role == Role::Pawn).map(|man| man.square)
+    #[inline(always)]
+    pub fn king(&self) -> Square {
+        self.men.iter().find(|man| man.piece.role == Role::King).map_or(Square::A1, |man| man.square)
     }
 
     pub fn without(&self, man: usize) -> Self {
@@ -68,33 +72,70 @@ impl Placement {
         rest
     }
 
-    pub fn turned(&self, symmetry: Symmetry) -> Self {
-        let mut image = self.clone();
-        image.king = symmetry.square(self.king);
-        image.men.iter_mut().for_each(|man| man.square = symmetry.square(man.square));
-        image
-    }
-
+    #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
-        self.men.iter().fold(Bitboard::from(self.king), |occupied, man| occupied.with(man.square))
+        self.men.iter().map(|man| man.square).collect()
     }
 
-    /// The squares of the defending king that give a legal position with `turn` to move.
-    #[inline]
+    /// The squares of Black's king that give a legal position with `turn` to move.
+    #[inline(always)]
     pub fn legal(&self, turn: Color) -> u64 {
-        let occupied = self.occupied();
-        if occupied.count() <= self.men.len() {
+        let (occupied, king) = (self.occupied(), self.king());
+        if occupied.count() < self.men.len() {
             return 0;
         }
-        let mut legal = !(occupied | attacks::king_attacks(self.king));
+        let mut legal = !(occupied | attacks::king_attacks(king));
         for man in self.men.iter().filter(|man| man.piece.color == turn) {
-            let attacked = attacks::attacks(man.square, man.piece, occupied);
+            let attacked = man.attacks(occupied);
             if turn.is_white() {
                 legal &= !attacked;
-            } else if attacked.contains(self.king) {
-                legal &= attacks::between(man.square, self.king);
+            } else if attacked.contains(king) {
+                legal &= attacks::between(man.square, king);
             }
         }
         legal.0
+    }
+
+    /// [`Placement::legal`] for each square of the runner.
+    #[inline(always)]
+    pub fn legal_row(&self, runner: usize, turn: Color) -> Row {
+        let (piece, others) = (self.men[runner].piece, self.without(runner));
+        let (occupied, mut row) = (others.occupied(), row::EMPTY);
+        // On most squares the runner blocks nothing and gives no check, so they follow from the placement without it.
+        let mut special = Bitboard::FULL;
+        if piece.role != Role::King {
+            let usual = others.legal(turn);
+            row = row::clear_of(occupied.0);
+            for word in &mut row {
+                *word &= usual;
+            }
+            special = others.lines_of_check(turn);
+            if piece.color == turn && turn.is_black() {
+                special |= attacks::attacks(others.king(), piece, occupied);
+            } else if piece.color == turn {
+                for square in !occupied {
+                    row[square as usize] &= !attacks::attacks(square, piece, occupied).0;
+                }
+            }
+        }
+        let mut placement = self.clone();
+        for square in special & !occupied {
+            placement.men[runner].square = square;
+            row[square as usize] = placement.legal(turn);
+        }
+        row
+    }
+
+    /// The squares on which one more man might shield a king from the sliders of `turn`.
+    #[inline(always)]
+    fn lines_of_check(&self, turn: Color) -> Bitboard {
+        let (occupied, mut lines) = (self.occupied(), Bitboard::EMPTY);
+        for man in &self.men {
+            if man.piece.color == turn && matches!(man.piece.role, Role::Bishop | Role::Rook | Role::Queen) {
+                let reach = turn.fold_wb(Bitboard::FULL, attacks::between(man.square, self.king()));
+                lines |= man.attacks(occupied) & reach & !Bitboard::CORNERS;
+            }
+        }
+        lines
     }
 }

@@ -1,12 +1,14 @@
-//! The board's eight symmetries, on squares and on words.
+//! The board's eight symmetries, on squares, words and rows.
 
 use shakmaty::{Bitboard, Square};
+
+use super::row::{EMPTY, Row};
 
 /// Mirror the files (bit 0), mirror the ranks (bit 1), then swap files with ranks (bit 2).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
-/// The triangle a1-d1-d4, onto which pawnless endings fold the attacking king.
+/// The triangle a1-d1-d4, onto which pawnless endings fold White's king.
 pub const TRIANGLE: [u8; 10] = [0, 1, 2, 3, 9, 10, 11, 18, 19, 27];
 
 /// The place in [`TRIANGLE`] of one of its squares.
@@ -18,30 +20,27 @@ pub const fn triangle_lane(square: u8) -> usize {
 impl Symmetry {
     pub const IDENTITY: Self = Self(0);
     pub const MIRROR_FILES: Self = Self(1);
-    pub const ALL: [Self; 8] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5), Self(6), Self(7)];
 
     /// The symmetry that takes `square` into [`TRIANGLE`].
     pub const fn folding(square: u8) -> Self {
         let mirror = Self((square % 8 > 3) as u8 + 2 * (square / 8 > 3) as u8);
-        let image = mirror.index(square);
+        let image = mirror.index(square as usize);
         Self(mirror.0 + 4 * (image / 8 > image % 8) as u8)
     }
 
-    /// Turns every square of a number that has six bits for each.
     #[inline(always)]
-    pub const fn number(self, squares: usize) -> usize {
-        const FILES: usize = 0o07_07_07_07_07;
-        let mirrored = squares ^ (FILES * (self.0 as usize & 1)) ^ ((FILES << 2) * (self.0 as usize & 2));
-        if self.0 & 4 == 0 { mirrored } else { mirrored >> 3 & FILES | (mirrored & FILES) << 3 }
+    const fn mirrors(self) -> usize {
+        7 * (self.0 as usize & 1) + 28 * (self.0 as usize & 2)
     }
 
     #[inline(always)]
-    pub const fn index(self, square: u8) -> u8 {
-        self.number(square as usize) as u8 & 63
+    pub const fn index(self, square: usize) -> usize {
+        let mirrored = (square ^ self.mirrors()) % 64;
+        if self.0 & 4 == 0 { mirrored } else { mirrored / 8 + mirrored % 8 * 8 }
     }
 
     pub fn square(self, square: Square) -> Square {
-        Square::new(self.index(square.into()).into())
+        Square::new(self.index(square as usize) as u32)
     }
 
     /// The squares whose images are in `word`.
@@ -59,6 +58,35 @@ impl Symmetry {
         }
         board.0
     }
+
+    /// Turns `row` into the positions whose images were in it.
+    #[inline(always)]
+    pub fn undo_row(self, row: &mut Row) {
+        // A constant symmetry lets the words move and turn in vector registers.
+        match self.0 {
+            0 => {}
+            1 => undo_row::<1>(row),
+            2 => undo_row::<2>(row),
+            3 => undo_row::<3>(row),
+            4 => undo_row::<4>(row),
+            5 => undo_row::<5>(row),
+            6 => undo_row::<6>(row),
+            _ => undo_row::<7>(row),
+        }
+    }
+}
+
+#[inline(always)]
+fn undo_row<const SYMMETRY: u8>(row: &mut Row) {
+    let mut moved = EMPTY;
+    for rank in 0..8 {
+        for file in 0..8 {
+            moved[8 * rank + file] = row[Symmetry(SYMMETRY).index(8 * rank + file)];
+        }
+    }
+    for square in 0..64 {
+        row[square] = Symmetry(SYMMETRY).undo(moved[square]);
+    }
 }
 
 #[cfg(test)]
@@ -66,12 +94,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn words_and_squares_turn_alike() {
+    fn rows_words_and_squares_turn_alike() {
         for square in 0..64 {
-            for symmetry in Symmetry::ALL {
-                assert_eq!(symmetry.undo(1 << symmetry.index(square)), 1 << square);
+            for symmetry in (0..8).map(Symmetry) {
+                let (other, mut row) = ((square * 7 + 3) % 64, EMPTY);
+                row[symmetry.index(other)] = 1 << symmetry.index(square);
+                symmetry.undo_row(&mut row);
+                assert_eq!(row[other], 1 << square);
             }
-            let image = Symmetry::folding(square).index(square);
+            let image = Symmetry::folding(square as u8).index(square) as u8;
             assert_eq!(TRIANGLE[triangle_lane(image)], image);
         }
     }

@@ -1,71 +1,32 @@
-//! Distances in one game: the tables, corrected for en passant, castling rights and repetitions.
+//! Distances in one game, in which the positions seen twice are draws.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
-use shakmaty::{Bitboard, ByColor, Chess, Color, Move, Position};
+use shakmaty::{Chess, Color, Move, Position, Role};
 
 use super::{
-    castling,
-    game::{Game, after, repetition_key},
+    game::{Game, repetition_key},
+    plain::by_move,
+    repetition::{Correction, Question},
+    resolver::Resolver,
 };
-use crate::{
-    Error, Material, Metric,
-    solver::solve_with_draws,
-    storage::{Access, Store, placement::Placement, shelf::Shelf, slice::Slice},
-    value::Distance,
-};
-
-#[derive(Default)]
-pub struct Memo {}
-
-fn plain(shelf: &Shelf, position: &Chess, metric: Metric) -> Option<Distance> {
-    if position.legal_ep_square().is_none() {
-        return shelf.distance(position, metric);
-    }
-    let mut best = None;
-    for legal in position.legal_moves() {
-        let resets = metric == Metric::Dtz && legal.is_zeroing();
-        let left = plain(shelf, &after(position, legal), if resets { Metric::Dtm } else { metric })?;
-        best = best.max(Some(left.before(resets)));
-    }
-    best
-}
-
-pub fn peek(store: &Store, position: &Chess) -> Option<Distance> {
-    plain(&store.shelf(), position, Metric::Dtm)
-}
-
-pub fn distance(access: &Access, memo: &Arc<Memo>, position: &Chess, metric: Metric) -> Result<Distance, Error> {
-    let metric = if metric == Metric::Wdl { Metric::Dtm } else { metric };
-    match plain(&access.store.shelf(), position, metric).filter(|_| !position.castles().any()) {
-        Some(distance) => Ok(distance),
-        None => Distances::new(access.clone(), Arc::clone(memo), &position.clone().into()).of(position, metric),
-    }
-}
-
-#[derive(Default)]
-struct Corrections {
-    with_rights: HashMap<u64, Distance>,
-    /// By attacker: the current slice, solved again with the positions seen twice as draws.
-    repeated: ByColor<Option<Slice>>,
-}
+use crate::{Error, Metric, value::Distance};
 
 pub struct Distances {
-    access: Access,
-    game: Game,
-    /// By metric.
-    corrections: [Option<Corrections>; 3],
+    resolver: Resolver,
+    root: Chess,
+    /// In the order of their keys.
+    repeated: Vec<Chess>,
+    /// By metric and attacker, once asked for; `None` inside where no repetition matters.
+    corrections: [[Option<Option<Arc<Correction>>>; 2]; 3],
     hits: u64,
 }
 
-/// Any capture or pawn move changes one of these two.
-fn slice_of(position: &Chess) -> (Bitboard, usize) {
-    (position.board().pawns(), position.board().occupied().count())
-}
-
 impl Distances {
-    pub fn new(access: Access, _: Arc<Memo>, game: &Game) -> Self {
-        Self { access, game: game.clone(), corrections: Default::default(), hits: 0 }
+    pub fn new(resolver: Resolver, game: &Game) -> Self {
+        let mut repeated: Vec<Chess> = game.seen_twice().cloned().collect();
+        repeated.sort_by_key(repetition_key);
+        Self { resolver, root: game.position().clone(), repeated, corrections: Default::default(), hits: 0 }
     }
 
     pub fn hits(&self) -> u64 {
@@ -73,81 +34,70 @@ impl Distances {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.access.cancel.is_cancelled()
+        self.resolver.access.cancel.is_cancelled()
     }
 
     pub fn forget_repetitions(&mut self) {
-        self.game = self.game.position().clone().into();
+        self.repeated.clear();
     }
 
-    fn correct(&self, metric: Metric) -> Result<Corrections, Error> {
-        let (game, give_up) = (&self.game, &|| self.is_cancelled());
-        let ending = Material::of(game.position().board()).ok_or(Error::NotSolved)?;
-        let shelf = self.access.solve(std::slice::from_ref(&ending), metric)?;
-        let mut corrections = Corrections::default();
-        if game.position().castles().any() {
-            let beyond = |position: &Chess, metric| plain(&shelf, position, metric).unwrap_or(Distance::Draw);
-            corrections.with_rights = castling::solve(game, metric, &beyond, give_up).ok_or(Error::Cancelled)?;
-            return Ok(corrections);
+    /// Whether no move since the root has made its repetitions impossible.
+    fn can_repeat(&self, position: &Chess) -> bool {
+        let state = |position: &Chess| {
+            (position.board().pawns(), position.board().occupied().count(), position.castles().castling_rights())
+        };
+        !self.repeated.is_empty() && state(position) == state(&self.root)
+    }
+
+    fn correction(&mut self, attacker: Color, metric: Metric) -> Result<Option<Arc<Correction>>, Error> {
+        if let Some(known) = &self.corrections[metric as usize][attacker as usize] {
+            return Ok(known.clone());
         }
-        for attacker in Color::ALL {
-            let Some(half) = ending.attacked_by(attacker) else { continue };
-            let mut drawn = Vec::new();
-            for position in game.seen_twice() {
-                let attacks = position.turn() == attacker;
-                let distance = plain(&shelf, position, Metric::Dtm).ok_or(Error::NotSolved)?;
-                if distance != Distance::Draw && (distance > Distance::Draw) == attacks {
-                    let placed = Placement::of(position.board(), attacker);
-                    drawn.extend(placed.map(|(placement, king)| (placement, king, Color::from_white(attacks))));
-                }
-            }
-            if !drawn.is_empty() {
-                let solve = || Ok(solve_with_draws(&half, metric, &shelf, &drawn, give_up));
-                corrections.repeated[attacker] = Some(self.access.in_pool(solve)?.ok_or(Error::Cancelled)?);
+        let (resolver, mut question) = (&self.resolver, Question { attacker, metric, drawn: Vec::new() });
+        for position in &self.repeated {
+            if question.plies(position, resolver.distance(position, metric)?).is_some() {
+                question.drawn.push(position.clone());
             }
         }
-        Ok(corrections)
+        let mut correction = resolver.recall(|known| known.serves(&question, &self.root));
+        if correction.is_none() && !question.drawn.is_empty() {
+            let mut plain = |position: &Chess, metric| resolver.distance(position, metric);
+            correction = Some(resolver.remember(Correction::new(question, &self.root, &resolver.access, &mut plain)?));
+        }
+        Ok(self.corrections[metric as usize][attacker as usize].insert(correction).clone())
     }
 
-    pub fn if_solved(&mut self, position: &Chess, metric: Metric) -> Option<Distance> {
-        self.of(position, metric).ok()
-    }
-
-    /// The distance of a position that the game can reach from here.
+    /// The distance of a position that the game can reach from here. Under repetitions it is exact for the root's
+    /// successors and for best play from them, and elsewhere may be too short.
     pub fn of(&mut self, position: &Chess, metric: Metric) -> Result<Distance, Error> {
         self.hits += 1;
-        let corrections = match self.corrections[metric as usize].take() {
-            Some(corrections) => corrections,
-            None => self.correct(metric)?,
-        };
-        let corrections = self.corrections[metric as usize].insert(corrections);
-        if position.castles().any() {
-            return Ok(corrections.with_rights[&repetition_key(position)]);
+        if !self.can_repeat(position) {
+            return self.resolver.distance(position, metric);
+        } else if position.castles().any() {
+            return Ok(self.resolver.graph(position, metric, &self.repeated)?.distance(position));
         }
-        let Some(plain) = plain(&self.access.store.shelf(), position, metric) else {
-            return distance(&self.access, &Arc::default(), position, metric);
-        };
-        let attacks = plain > Distance::Draw;
+        let plain = self.resolver.distance(position, metric)?;
+        let (Some(plies), attacks) = (plain.plies(), plain > Distance::Draw) else { return Ok(plain) };
         let attacker = if attacks { position.turn() } else { !position.turn() };
-        Ok(match &corrections.repeated[attacker] {
-            Some(slice) if plain != Distance::Draw && slice_of(position) == slice_of(self.game.position()) => {
-                Placement::of(position.board(), attacker)
-                    .and_then(|(placement, king)| slice.probe(&placement, king, Color::from_white(attacks)))
-                    .map_or(Distance::Draw, |plies| Distance::decisive(attacks, plies.into()))
-            }
-            _ => plain,
-        })
+        let Some(correction) = self.correction(attacker, metric)? else { return Ok(plain) };
+        Ok(correction.correct(position, plies)?.map_or(Distance::Draw, |plies| Distance::decisive(attacks, plies)))
+    }
+
+    /// The distance with no regard for repetitions, which can only lengthen a win, if it takes no solve.
+    pub fn if_solved(&mut self, position: &Chess, metric: Metric) -> Option<Distance> {
+        self.resolver.with_access(self.resolver.access.solved_only()).distance(position, metric).ok()
     }
 
     /// The distance by way of one move, for the side that plays it.
     pub fn after_move(&mut self, position: &Chess, legal: Move, metric: Metric) -> Result<Distance, Error> {
-        let resets = metric == Metric::Dtz && legal.is_zeroing();
-        Ok(self.of(&after(position, legal), if resets { Metric::Dtm } else { metric })?.before(resets))
+        by_move(position, legal, metric, &mut |child, metric| self.of(child, metric))
     }
 
     pub fn best_move(&mut self, position: &Chess, metric: Metric) -> Result<Option<Move>, Error> {
-        let distance = self.of(position, metric)?;
-        for legal in position.legal_moves() {
+        let (distance, mut moves) = (self.of(position, metric)?, position.legal_moves());
+        // These are the likeliest to stay in the pages and tables that are open.
+        moves.sort_by_key(|legal| (legal.is_zeroing(), legal.role() == Role::King));
+        for legal in moves {
             if self.after_move(position, legal, metric)? == distance {
                 return Ok(Some(legal));
             }

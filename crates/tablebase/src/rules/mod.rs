@@ -3,8 +3,12 @@
 mod castling;
 mod distances;
 mod game;
+mod plain;
 mod probe;
+mod repetition;
+mod resolver;
 
-pub(crate) use distances::{Memo, distance, peek};
 pub use game::{FIFTY_MOVE_PLIES, Game, repetition_key};
+pub(crate) use plain::with_en_passant;
 pub use probe::{Probe, ProbedMove};
+pub(crate) use resolver::Resolver;

@@ -1,14 +1,15 @@
 //! The verdict on each move of a game, under the fifty-move rule and all the others.
 
-use std::{cmp::Reverse, collections::HashMap, sync::Arc};
+use std::{cmp::Reverse, collections::HashMap};
 
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    distances::{Distances, Memo},
+    distances::Distances,
     game::{FIFTY_MOVE_PLIES, Game, after, repetition_key},
+    resolver::Resolver,
 };
-use crate::{Dtm, Dtz, Error, Metric, Verdict, Wdl, storage::Access, value::Distance};
+use crate::{Dtm, Dtz, Error, Metric, Verdict, Wdl, value::Distance};
 
 /// How many positions may be examined to show that a mate fits the clock. Past that, the win is
 /// still proven but is reported without a mate distance.
@@ -41,15 +42,9 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub(crate) fn new(
-        access: Access,
-        memo: Arc<Memo>,
-        game: &Game,
-        metric: Metric,
-        fifty_move_rule: bool,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(resolver: Resolver, game: &Game, metric: Metric, fifty_move_rule: bool) -> Result<Self, Error> {
         let position = game.position().clone();
-        let distances = Distances::new(access, memo, game);
+        let distances = Distances::new(resolver, game);
         let mut probe = Self { position, distances, fifty_move_rule, moves: Vec::new(), proofs: HashMap::new() };
         for legal in game.position().legal_moves() {
             let probed = if game.is_drawn_by_rule(fifty_move_rule) {

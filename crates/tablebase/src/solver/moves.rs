@@ -1,232 +1,290 @@
-//! Moves on whole cells: from which positions can a side move into a given set?
+//! Moves on whole rows: from which positions can a man move into a given set?
 //!
-//! Captures need no code here. An entry in which two men share a square stands for the position
-//! after one has taken the other, and `seeds` fills such entries from the smaller ending.
+//! Captures need no code here. An entry in which two men share a square stands for the position after one has taken
+//! the other, and `captures` fills such entries from the smaller ending. What these functions find for an entry that
+//! is no real position means nothing, and the caller masks it.
 
-use std::ops::Range;
+use shakmaty::{Bitboard, Color, Role, Square, attacks};
 
-use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Color, Piece, Role, attacks};
+use crate::index::row::{self, EMPTY, Row, bits};
 
-use crate::storage::{
-    material::OTHERS,
-    slice::{Layout, digit},
-    symmetry::{Symmetry, TRIANGLE, triangle_lane},
-};
+/// Steps in files and ranks: the rook's, then the bishop's.
+const DIRECTIONS: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
 
-/// One word for each square of White's king.
-pub type Cell<const L: usize> = [u64; L];
-
-/// Steps in files and ranks: the rook's, the bishop's, then the knight's.
-#[rustfmt::skip]
-const STEPS: [(i32, i32); 16] = [
-    (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1),
-    (1, 2), (-1, -2), (2, 1), (-2, -1), (2, -1), (-2, 1), (1, -2), (-1, 2),
-];
-
-/// Where repeating one step leads on an empty board.
-#[derive(Clone, Copy)]
-struct Ray {
-    squares: u64,
-    /// The farthest of them; the start if there are none.
-    end: u32,
-    offset: i32,
+/// The squares on which a man of this kind is one move from `square`, on an empty board.
+#[inline(always)]
+pub fn reach(role: Role, square: usize) -> u64 {
+    attacks::attacks(Square::new(square as u32 % 64), role.of(Color::White), Bitboard::EMPTY).0
 }
 
-/// For each square and step.
-static RAYS: [[Ray; 16]; 64] = {
-    let mut rays = [[Ray { squares: 0, end: 0, offset: 0 }; 16]; 64];
-    let mut i = 0;
-    while i < 64 * 16 {
-        let (square, step) = (i / 16, i % 16);
-        let (files, ranks) = STEPS[step];
-        let mut ray = Ray { squares: 0, end: square as u32, offset: files + 8 * ranks };
-        let (mut file, mut rank) = (square as i32 % 8 + files, square as i32 / 8 + ranks);
-        while (file | rank) & !7 == 0 && (step < 8 || ray.squares == 0) {
-            ray.end = (file + 8 * rank) as u32;
-            ray.squares |= 1 << ray.end;
-            (file, rank) = (file + files, rank + ranks);
-        }
-        rays[square][step] = ray;
-        i += 1;
-    }
-    rays
-};
-
-impl Ray {
-    /// The first occupied square, or else the end.
-    #[inline(always)]
-    fn stop(&self, occupied: Bitboard) -> usize {
-        (match self.squares & occupied.0 {
-            0 => self.end,
-            men if self.offset > 0 => men.trailing_zeros(),
-            men => men.ilog2(),
-        }) as usize
-    }
-}
-
-fn steps(role: Role) -> Range<usize> {
-    match role {
-        Role::Rook => 0..4,
-        Role::Bishop => 4..8,
-        Role::Knight => 8..16,
-        _ => 0..8,
-    }
-}
-
-const fn lane_square<const L: usize>(lane: usize) -> usize {
-    if L == 64 { lane } else { TRIANGLE[lane] as usize }
-}
-
-/// The moves of one slice's kings and pieces. Its pawns only stand in the way.
-pub struct Moves<const L: usize> {
-    pieces: ArrayVec<Piece, OTHERS>,
-    pawns: Bitboard,
-}
-
-impl<const L: usize> Moves<L> {
-    /// For each square, the positions in which neither king stands on it.
-    const CLEAR: &'static [Cell<L>; 64] = &{
-        let mut clear = [[0; L]; 64];
-        let mut i = 0;
-        while i < 64 * L {
-            let (square, lane) = (i / L, i % L);
-            clear[square][lane] = if lane_square::<L>(lane) == square { 0 } else { !(1 << square) };
-            i += 1;
-        }
-        clear
-    };
-
-    pub fn new(layout: &Layout) -> Self {
-        let (pieces, pawns) = layout.men().split_at(layout.pieces);
-        Self {
-            pieces: pieces.iter().map(|man| man.piece).collect(),
-            pawns: pawns.iter().map(|man| man.square).collect(),
+/// The same, from any of `squares`.
+#[inline(always)]
+pub fn reach_of_all(role: Role, squares: u64) -> u64 {
+    let mut all = 0;
+    for square in bits(squares) {
+        all |= reach(role, square);
+        if all == !0 {
+            break;
         }
     }
-
-    /// The image of the number made of `digits` squares.
-    #[inline(always)]
-    fn turned(number: usize, digits: usize, symmetry: Symmetry) -> usize {
-        symmetry.number(number) & ((1 << (6 * digits)) - 1)
-    }
-
-    /// The cells of a row (64 cells, one for each square of the first piece) that hold real positions
-    /// and from which `mover` may reach a cell marked in `changed`.
-    #[inline(always)]
-    pub fn worth_visiting(&self, mover: Color, row: usize, changed: &[u64]) -> Bitboard {
-        let Some((&first, outer)) = self.pieces.split_first() else { return Bitboard(changed[row] & 1) };
-        let mut cells = Bitboard(changed[row]);
-        if first.color == mover {
-            for square in Bitboard(changed[row]) {
-                cells |= attacks::attacks(square, first, Bitboard::EMPTY);
-                if cells == Bitboard::FULL {
-                    break;
-                }
-            }
-        }
-        if L < 64 && mover.is_white() {
-            for symmetry in Symmetry::ALL {
-                cells |= symmetry.undo(changed[Self::turned(row, outer.len(), symmetry)]);
-            }
-        }
-        let mut occupied = self.pawns;
-        for (i, &piece) in outer.iter().enumerate() {
-            let from = digit(row, i);
-            if occupied.contains(from) {
-                return Bitboard::EMPTY;
-            }
-            occupied.add(from);
-            if piece.color == mover {
-                for to in attacks::attacks(from, piece, Bitboard::EMPTY) {
-                    cells |= changed[row ^ (from as usize ^ to as usize) << (6 * i)];
-                }
-            }
-        }
-        cells & !occupied
-    }
-
-    /// The positions of `cell` from which `mover` has a move into `target`. Only those in `wanted` are sure to be found.
-    #[inline(always)]
-    pub fn reaching(&self, mover: Color, cell: usize, target: &[Cell<L>], wanted: &Cell<L>) -> Cell<L> {
-        let mut reach = if mover.is_white() { self.white_king(cell, target) } else { black_king(&target[cell]) };
-        let occupied = (0..self.pieces.len()).fold(self.pawns, |occupied, i| occupied.with(digit(cell, i)));
-        for (i, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.color == mover) {
-            let (from, stride) = (digit(cell, i) as usize, 1 << (6 * i));
-            // Every `stride` cells, this piece stands one square on and the others stay.
-            let moved = &target[cell - from * stride..][..63 * stride + 1];
-            for ray in &RAYS[from][steps(piece.role)] {
-                // Black often finds a way out of every position early. White seldom wins them all.
-                if mover.is_black() && (0..L).fold(0, |left, lane| left | wanted[lane] & !reach[lane]) == 0 {
-                    return reach;
-                }
-                let mut to = ray.stop(occupied);
-                if to == from {
-                    continue;
-                }
-                // From the far end back: a king on a square hides all that lies beyond it.
-                let mut beyond = moved[to * stride];
-                to = to.wrapping_sub(ray.offset as usize);
-                while to != from {
-                    let (arrival, clear) = (&moved[to * stride], &Self::CLEAR[to]);
-                    for lane in 0..L {
-                        beyond[lane] = arrival[lane] | beyond[lane] & clear[lane];
-                    }
-                    to = to.wrapping_sub(ray.offset as usize);
-                }
-                for lane in 0..L {
-                    reach[lane] |= beyond[lane];
-                }
-            }
-        }
-        for square in occupied {
-            for (word, clear) in reach.iter_mut().zip(&Self::CLEAR[square as usize]) {
-                *word &= clear;
-            }
-        }
-        reach
-    }
-
-    /// White's king moves between lanes and, on leaving the triangle, into a mirrored cell.
-    #[inline(always)]
-    fn white_king(&self, cell: usize, target: &[Cell<L>]) -> Cell<L> {
-        // A board of words with an empty border, so that every square has eight neighbours.
-        let padded = |square: usize| 11 + square + square / 8 * 2;
-        let mut board = [0; 100];
-        for lane in 0..L {
-            board[padded(lane_square::<L>(lane))] = target[cell][lane];
-        }
-        if L < 64 {
-            // The squares just outside the triangle. Written out, each one's symmetry is a constant.
-            macro_rules! fill {
-                ($($square:literal)*) => {$(
-                    let symmetry = const { Symmetry::folding($square) };
-                    let mirrored = &target[Self::turned(cell, self.pieces.len(), symmetry)];
-                    board[padded($square)] = symmetry.undo(mirrored[triangle_lane(symmetry.index($square))]);
-                )*};
-            }
-            fill!(4 12 20 28 36 35 34 26 25 17 16 8);
-        }
-        let mut reach = [0; L];
-        for (lane, word) in reach.iter_mut().enumerate() {
-            let at = padded(lane_square::<L>(lane));
-            for offset in [1, 9, 10, 11] {
-                *word |= board[at - offset] | board[at + offset];
-            }
-        }
-        reach
-    }
+    all
 }
 
 /// Black's king moves within each word.
 #[inline(always)]
-fn black_king<const L: usize>(target: &Cell<L>) -> Cell<L> {
+pub fn black_king(target: &Row) -> Row {
     const FILE_A: u64 = 0x0101_0101_0101_0101;
-    let mut reach = *target;
-    for word in &mut reach {
-        let beside = (*word & !FILE_A) >> 1 | *word << 1 & !FILE_A;
-        let rank = beside | *word;
-        *word = beside | rank << 8 | rank >> 8;
+    let mut found = EMPTY;
+    for i in 0..64 {
+        let beside = (target[i] & !FILE_A) >> 1 | target[i] << 1 & !FILE_A;
+        let rank = beside | target[i];
+        found[i] = beside | rank << 8 | rank >> 8;
     }
-    reach
+    found
+}
+
+/// The first mover goes from word to word. `clear` has the positions in which nobody else is on its square.
+#[inline(always)]
+pub fn along_row(role: Role, target: &Row, clear: &Row, found: &mut Row) {
+    match role {
+        Role::King => {
+            let mut rank = beside::<1>(target);
+            row::or(found, &rank);
+            row::or(&mut rank, target);
+            add_above_and_below::<1>(&rank, found);
+        }
+        Role::Knight => {
+            add_above_and_below::<2>(&beside::<1>(target), found);
+            add_above_and_below::<1>(&beside::<2>(target), found);
+        }
+        _ => {}
+    }
+    if matches!(role, Role::Rook | Role::Queen) {
+        slide_on_ranks(target, clear, found);
+        slide::<0, 1>(target, clear, found);
+        slide::<0, -1>(target, clear, found);
+    }
+    if matches!(role, Role::Bishop | Role::Queen) {
+        slide::<1, 1>(target, clear, found);
+        slide::<-1, 1>(target, clear, found);
+        slide::<1, -1>(target, clear, found);
+        slide::<-1, -1>(target, clear, found);
+    }
+}
+
+/// The words of a rank as seen from `files` to their left, with zeros for those off the board.
+#[inline(always)]
+fn shifted(rank: &[u64; 8], files: i32) -> [u64; 8] {
+    let mut seen = [0; 8];
+    for file in 0..8 {
+        if (0..8).contains(&(file + files)) {
+            seen[file as usize] = rank[(file + files) as usize];
+        }
+    }
+    seen
+}
+
+/// For each word, the union of those this many files to its left and right.
+#[inline(always)]
+fn beside<const FILES: usize>(row: &Row) -> Row {
+    let inside = const {
+        let (mut inside, mut square) = ([EMPTY; 2], 0);
+        while square < 64 {
+            inside[0][square] = if square % 8 >= FILES { !0 } else { 0 };
+            inside[1][square] = if square % 8 + FILES < 8 { !0 } else { 0 };
+            square += 1;
+        }
+        inside
+    };
+    let mut sum = EMPTY;
+    for square in 0..4 {
+        sum[square] = row[square + FILES] | if square >= FILES { row[square - FILES] } else { 0 };
+        sum[63 - square] = row[63 - square - FILES] | if square >= FILES { row[63 - square + FILES] } else { 0 };
+    }
+    for square in 4..60 {
+        sum[square] = row[square - FILES] & inside[0][square] | row[square + FILES] & inside[1][square];
+    }
+    sum
+}
+
+/// Adds to each word those this many ranks above and below it.
+#[inline(always)]
+fn add_above_and_below<const RANKS: usize>(row: &Row, sum: &mut Row) {
+    for square in 0..64 - 8 * RANKS {
+        sum[square] |= row[square + 8 * RANKS];
+    }
+    for square in 8 * RANKS..64 {
+        sum[square] |= row[square - 8 * RANKS];
+    }
+}
+
+/// From the far edge back, so that each square inherits what lies beyond the next one.
+#[inline(always)]
+fn slide<const FILES: i32, const RANKS: i32>(target: &Row, clear: &Row, found: &mut Row) {
+    let mut beyond = [0; 8];
+    for i in 0..8 {
+        let first = 8 * if RANKS > 0 { 7 - i } else { i };
+        let seen = shifted(&beyond, FILES);
+        for file in 0..8 {
+            found[first + file] |= seen[file];
+            beyond[file] = target[first + file] | seen[file] & clear[first + file];
+        }
+    }
+}
+
+#[inline(always)]
+fn slide_on_ranks(target: &Row, clear: &Row, found: &mut Row) {
+    for first in (0..64).step_by(8) {
+        let (mut left, mut right) = (0, 0);
+        for i in 0..8 {
+            let (west, east) = (first + i, first + 7 - i);
+            found[west] |= left;
+            found[east] |= right;
+            left = target[west] | left & clear[west];
+            right = target[east] | right & clear[east];
+        }
+    }
+}
+
+/// A whole rank, file or diagonal, in one direction.
+#[derive(Clone, Copy)]
+struct Line {
+    squares: u64,
+    first: u8,
+    length: u8,
+}
+
+/// For each direction. Those that have fewer than 15 lines end with empty ones.
+static LINES: [[Line; 15]; 8] = {
+    let mut lines = [[Line { squares: 0, first: 0, length: 0 }; 15]; 8];
+    let mut direction = 0;
+    while direction < 8 {
+        let ((files, ranks), mut count, mut first) = (DIRECTIONS[direction], 0, 0);
+        while first < 64 {
+            let (mut file, mut rank) = (first % 8, first / 8);
+            if ((file - files) | (rank - ranks)) & !7 != 0 {
+                let line = &mut lines[direction][count];
+                line.first = first as u8;
+                while (file | rank) & !7 == 0 {
+                    (line.squares, line.length) = (line.squares | 1 << (8 * rank + file), line.length + 1);
+                    (file, rank) = (file + files, rank + ranks);
+                }
+                count += 1;
+            }
+            first += 1;
+        }
+        direction += 1;
+    }
+    lines
+};
+
+/// The 64 rows that differ only in the square of one man, who moves from one to another.
+pub trait Rows {
+    /// The positions that the man may move into on this square.
+    fn target(&self, square: usize) -> &Row;
+    /// Receives positions with the man on this square from which it can.
+    fn found(&mut self, square: usize, positions: &Row);
+}
+
+/// Moves a man across `rows`, from the squares in `wanted` to those in `filled`. The men who stand on the same squares
+/// in all the rows are the `blockers`.
+#[inline(always)]
+pub fn across_rows(role: Role, wanted: u64, filled: u64, blockers: u64, rows: &mut impl Rows) {
+    if wanted == 0 || filled == 0 {
+        return;
+    }
+    let directions = match role {
+        Role::Rook => 0..4,
+        Role::Bishop => 4..8,
+        Role::Queen => 0..8,
+        _ => {
+            for from in bits(wanted & reach_of_all(role, filled)) {
+                let mut sum = EMPTY;
+                for to in bits(reach(role, from) & filled) {
+                    row::or(&mut sum, rows.target(to));
+                }
+                rows.found(from, &sum);
+            }
+            return;
+        }
+    };
+    for direction in directions {
+        let offset = DIRECTIONS[direction].0 + 8 * DIRECTIONS[direction].1;
+        for line in LINES[direction].iter().filter(|line| line.squares & filled != 0 && line.squares & wanted != 0) {
+            slide_across(*line, offset, wanted & line.squares, filled, blockers, rows);
+        }
+    }
+}
+
+/// Walks a line, carrying the targets that a slider further on can reach.
+#[inline(always)]
+fn slide_across(line: Line, offset: i32, mut wanted: u64, filled: u64, blockers: u64, rows: &mut impl Rows) {
+    let (mut beyond, mut sees_any) = (EMPTY, false);
+    for i in 0..i32::from(line.length) {
+        let square = (i32::from(line.first) + i * offset) as usize % 64;
+        let bit = 1 << square;
+        if sees_any && wanted & bit != 0 {
+            rows.found(square, &beyond);
+        }
+        wanted &= !bit;
+        if wanted == 0 {
+            return;
+        }
+        let target = if filled & bit != 0 { rows.target(square) } else { &EMPTY };
+        if sees_any && blockers & bit == 0 {
+            // Black's king blocks in one bit of each word, and the first mover in one whole word.
+            for word in 0..64 {
+                beyond[word] = target[word] | beyond[word] & !bit;
+            }
+            beyond[square] = target[square];
+        } else {
+            sees_any = filled & bit != 0;
+            if sees_any {
+                beyond = *target;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Single(Row, usize, Vec<Row>);
+
+    impl Rows for Single {
+        fn target(&self, square: usize) -> &Row {
+            assert_eq!(square, self.1);
+            &self.0
+        }
+
+        fn found(&mut self, square: usize, positions: &Row) {
+            row::or(&mut self.2[square], positions);
+        }
+    }
+
+    #[test]
+    fn men_move_as_shakmaty_says_along_and_across_rows() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        for role in [Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King].repeat(200) {
+            let mut squares: Vec<usize> = (0..64).collect();
+            rng.shuffle(&mut squares);
+            let [to, king, runner, blocker] = [0, 1, 2, 3].map(|i| squares[i]);
+            let occupied = 1 << king | 1 << runner | 1 << blocker;
+            let due = attacks::attacks(Square::new(to as u32), role.of(Color::White), Bitboard(occupied)).0 & !occupied;
+            let has_king = |words: &mut dyn Iterator<Item = u64>| {
+                words.enumerate().fold(0, |set, (square, word)| set | (word >> king & 1) << square) & !occupied
+            };
+
+            let (mut target, mut found) = (EMPTY, EMPTY);
+            target[to] = 1 << king;
+            along_row(role, &target, &row::clear_of(1 << runner | 1 << blocker), &mut found);
+            assert_eq!(has_king(&mut found.into_iter()), due, "{role:?} along");
+
+            let mut rows = Single(EMPTY, to, vec![EMPTY; 64]);
+            rows.0[runner] = 1 << king;
+            across_rows(role, !0, 1 << to, 1 << blocker, &mut rows);
+            assert_eq!(has_king(&mut rows.2.iter().map(|row| row[runner])), due, "{role:?} across");
+        }
+    }
 }

@@ -1,79 +1,134 @@
-//! Pawn moves. Each leaves the slice, for a more advanced one or for another ending.
+//! Values each pawn move from the table that it leads to.
 
-use shakmaty::{Bitboard, Color, Rank, Square, attacks};
+use std::sync::Arc;
 
-use super::Known;
-use crate::storage::{material::PROMOTIONS, placement::Placement, plies::Plies};
+use shakmaty::{Bitboard, Color, Position, Square};
 
-/// The best of a side's options so far, for each square of Black's king.
-struct Choice {
-    mover: Color,
-    can_move: u64,
-    best: Plies,
+use super::{lane::Lane, successors::PawnMove};
+use crate::{
+    Metric,
+    index::{
+        Placement,
+        row::{self, EMPTY, Row, bits},
+    },
+    storage::{Damaged, Table, Values},
+};
+
+/// A pawn move and its table, which is `None` if White has no men left.
+pub struct Source {
+    pub pawn_move: PawnMove,
+    pub table: Option<Arc<Table>>,
 }
 
-impl Choice {
-    fn new(mover: Color) -> Self {
-        Self { mover, can_move: 0, best: mover.fold_wb(Plies::NEVER, Plies::ZERO) }
+impl Source {
+    /// The values after the move. If it takes the first mover, only one word of the row has it.
+    #[inline(always)]
+    fn read(&self, next: &Placement, metric: Metric, values: &mut Values) -> Result<(), Damaged> {
+        let PawnMove { mover, to, victim, .. } = self.pawn_move;
+        values.clear();
+        let Some(table) = &self.table else { return Ok(()) };
+        if victim != Some(0) {
+            return table.read_row(next, 0, !mover, metric, values);
+        }
+        table.read_word(next, !mover, to as usize, values)?;
+        if metric == Metric::Wdl {
+            values.keep_results(table.key.metric);
+        }
+        Ok(())
     }
 
-    fn consider(&mut self, legal: u64, plies: Plies) {
-        let better = if self.mover.is_white() { self.best.min(plies) } else { self.best.max(plies) };
-        self.best = better.or_outside(legal, self.best);
-        self.can_move |= legal;
+    /// The positions in which the move leaves its side out of check, and no man shares the pawn's new square.
+    #[inline(always)]
+    fn legal(&self, next: &Placement) -> Row {
+        let PawnMove { mover, to, victim, .. } = self.pawn_move;
+        if victim != Some(0) {
+            return next.legal_row(0, !mover);
+        }
+        let mut legal = EMPTY;
+        legal[to as usize] = next.legal(!mover);
+        legal
     }
 }
 
-/// The squares of Black's king on which `mover` has a pawn move, and the distance after the best one.
-pub fn best_move(placement: &Placement, mover: Color, known: &Known<'_>) -> (u64, Plies) {
-    let mut choice = Choice::new(mover);
-    let occupied = placement.occupied();
-    let ahead = |square: Square| square.offset(mover.fold_wb(8, -8)).filter(|&to| !occupied.contains(to));
-    for (pawn, man) in placement.men.iter().enumerate().filter(|(_, man)| man.piece == mover.pawn()) {
-        let mut arrive = |to: Square, victim: Option<usize>| {
-            let promotes = Bitboard::BACKRANKS.contains(to);
-            for &role in if promotes { &PROMOTIONS[..] } else { std::slice::from_ref(&man.piece.role) } {
-                let mut next = moved(placement, pawn, to);
-                next.men[pawn].piece.role = role;
-                let next = victim.map_or_else(|| next.clone(), |victim| next.without(victim)).sorted();
-                choice.consider(next.legal(!mover), known.word(&next, !mover));
+impl Lane<'_> {
+    /// Lets the exits of every position consider one more pawn move. Doing so twice changes nothing.
+    #[inline(always)]
+    pub fn consider(&mut self, source: &Source, en_passant: &[Source]) -> Result<(), Damaged> {
+        let PawnMove { mover, to, victim, passed, .. } = source.pawn_move;
+        let (slice, metric) = (self.key.slice, self.successor_metric());
+        debug_assert_eq!(self.blocks.len(), 1, "a slice with a pawn has at most two pieces");
+        let (block, [mut values, mut best]) = (&mut self.blocks[0], [Values::NONE; 2]);
+        let exits = block.exits[mover].as_mut().expect("a side with a pawn has exits");
+        for row in bits(block.open[mover].filled) {
+            let placement = slice.placement(64 * (self.number * 64 + row));
+            let is_elsewhere = |victim: usize| victim > 0 && placement.men[victim].square != to;
+            let others = placement.without(0).occupied();
+            if victim.is_some_and(is_elsewhere) || passed.is_some_and(|passed| others.contains(passed)) {
+                continue;
             }
-        };
-        for (victim, target) in placement.men.iter().enumerate() {
-            if target.piece.color != mover && attacks::pawn_attacks(mover, man.square).contains(target.square) {
-                arrive(target.square, Some(victim));
+            let next = source.pawn_move.play(&placement);
+            source.read(&next, metric, &mut values)?;
+            let mut moving = *block.open[mover].get(row);
+            row::and(&mut moving, &row::clear_of((others | Bitboard::from_iter(passed)).0));
+            if !en_passant.is_empty() {
+                row::and(&mut moving, &source.legal(&next));
+                answer_en_passant(&next, en_passant, metric, &moving, &mut values)?;
+            }
+            // A value is stored only for a legal position, so White's winning moves need no other test.
+            if mover.is_black() {
+                let mut holding = source.legal(&next);
+                row::and(&mut holding, &moving);
+                if row::and_not(&mut holding, &values.won()) {
+                    block.open.black.remove(row, &holding);
+                }
+            }
+            if row::and(&mut moving, &values.won()) {
+                exits.consider(mover, row, &moving, &mut values, &mut best);
             }
         }
-        let Some(step) = ahead(man.square) else { continue };
-        arrive(step, None);
-        if let Some(leap) = ahead(step).filter(|_| man.square.rank() == mover.relative_rank(Rank::Second)) {
-            let next = moved(placement, pawn, leap);
-            let legal = next.legal(!mover) & !Bitboard::from(step).0;
-            choice.consider(legal, after_double_step(&next, pawn, step, known));
-        }
+        Ok(())
     }
-    (choice.can_move, choice.best)
 }
 
-fn moved(placement: &Placement, man: usize, to: Square) -> Placement {
-    let mut next = placement.clone();
-    next.men[man].square = to;
-    next
-}
-
-/// The distance where the side to move may also take `pawn` en passant on `passed`.
-///
-/// This reads the stored distance as that of some other legal move. With four men one always exists,
-/// unless the position is mate; with more, a stalemate broken only by en passant would need care.
-fn after_double_step(placement: &Placement, pawn: usize, passed: Square, known: &Known<'_>) -> Plies {
-    let taker = !placement.men[pawn].piece.color;
-    let mut choice = Choice::new(taker);
-    choice.consider(!0, known.word(placement, taker));
-    for (i, man) in placement.men.iter().enumerate() {
-        if man.piece == taker.pawn() && attacks::pawn_attacks(taker, man.square).contains(passed) {
-            let next = moved(placement, i, passed).without(pawn);
-            choice.consider(next.legal(!taker), known.word(&next, !taker).later());
+/// Corrects the `values` after a double step, which ignore the right to take the pawn. Few slices come here, so it
+/// goes one position at a time.
+fn answer_en_passant(
+    stepped: &Placement,
+    captures: &[Source],
+    metric: Metric,
+    moving: &Row,
+    values: &mut Values,
+) -> Result<(), Damaged> {
+    let taker = captures[0].pawn_move.mover;
+    let mut replies = Vec::new();
+    for capture in captures {
+        let (next, mut after) = (capture.pawn_move.play(stepped), Values::NONE);
+        capture.read(&next, metric, &mut after)?;
+        replies.push((capture.legal(&next), after));
+    }
+    for word in 0..64 {
+        for king in bits(moving[word] & replies.iter().fold(0, |any, (legal, _)| any | legal[word])) {
+            let legal_replies = replies.iter().filter(|(legal, _)| legal[word] >> king & 1 == 1);
+            let mut options: Vec<u8> = legal_replies.map(|(_, after)| after.get(word, king)).collect();
+            if taker.is_black() && metric == Metric::Dtm {
+                options.iter_mut().filter(|value| **value > 0).for_each(|value| *value += 1);
+            }
+            // A stalemate is no option for a side that can take en passant.
+            let usual = values.get(word, king);
+            if usual > 0 || taker.is_white() || options.contains(&0) || black_can_move(stepped, word, king) {
+                options.push(usual);
+            }
+            let by_length = options.into_iter().map(|value| value.wrapping_sub(1));
+            let best = if taker.is_white() { by_length.min() } else { by_length.max() };
+            values.set(word, king, best.map_or(usual, |best| best.wrapping_add(1)));
         }
     }
-    choice.best
+    Ok(())
+}
+
+fn black_can_move(placement: &Placement, runner: usize, king: usize) -> bool {
+    let mut placement = placement.clone();
+    placement.men[0].square = Square::new(runner as u32);
+    let position = placement.position(Square::new(king as u32), Color::White, Color::Black);
+    position.is_none_or(|position| !position.legal_moves().is_empty())
 }

@@ -1,13 +1,13 @@
 //! Solved tables, in memory and on disk.
 
 mod cache;
-mod census;
-pub mod half;
-pub mod plies;
-pub mod shelf;
-pub mod slice;
+mod file;
 mod store;
+mod table;
+mod values;
 
-pub use store::{Access, Store};
-
-pub use crate::index::{material, placement, symmetry};
+pub use cache::{Cache, CachedEnding};
+pub use file::{Key, Summary};
+pub use store::{Reservation, Store};
+pub use table::{Damaged, Pages, Table};
+pub use values::{PLANES, Values, planes_of, plies_of, stored_value};

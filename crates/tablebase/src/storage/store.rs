@@ -1,140 +1,242 @@
-//! Gets endings into memory, from the cache or the solver.
+//! The open tables of one process, kept within the memory budget and the cache's cap.
 
 use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicUsize, Ordering},
+        Arc, Mutex, MutexGuard, PoisonError, RwLock,
+        atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::SystemTime,
 };
 
-use rayon::prelude::*;
-use shakmaty::Color;
+use rustc_hash::FxHashMap;
 
-use super::{cache::Cache, material::Material, shelf::Shelf};
-use crate::{
-    Cancel, Error, MAX_MEN, Metric, Options, Progress,
-    solver::{Vectors, solve_half},
+use super::{
+    cache::Cache,
+    file::{Key, Summary},
+    table::{self, Damaged, Pages, Table},
 };
+use crate::{Error, MAX_MEN, Metric, Options, index::Slice};
 
-type Job = (Material, Metric);
-type Watch = dyn Fn(&Progress) + Send + Sync;
+/// Tables of up to this many men are small enough to stay in memory without compression.
+const UNCOMPRESSED_MEN: usize = 4;
+/// Tables of fewer men are solved as fast as they are read.
+const CACHED_MEN: usize = 4;
+/// Other processes fill the cache too, so it is measured again after this many bytes.
+const REMEASURE_AFTER: u64 = 64 << 20;
 
-struct State {
-    shelf: Arc<Shelf>,
-    options: Options,
-    times: Vec<(Material, Duration)>,
+#[derive(Default)]
+struct CacheUse {
+    /// Its size when it was last measured.
+    measured: Option<u64>,
+    written_since: u64,
 }
 
-pub struct Store(Mutex<State>);
+#[derive(Default)]
+pub struct Store {
+    options: Mutex<Options>,
+    /// Copies of two options, for probes to read without a lock.
+    max_men: AtomicUsize,
+    budget: AtomicUsize,
+    /// By metric.
+    tables: RwLock<FxHashMap<Slice, [Option<Arc<Table>>; 3]>>,
+    /// Grows with each table opened, and stamps those that are used.
+    clock: AtomicU64,
+    table_bytes: Arc<AtomicUsize>,
+    reserved_bytes: AtomicUsize,
+    losses: AtomicUsize,
+    cache_use: Mutex<CacheUse>,
+}
+
+/// A share of the memory budget, which is given back on drop.
+pub struct Reservation<'a>(&'a Store, usize);
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        self.0.reserved_bytes.fetch_sub(self.1, Relaxed);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 impl Store {
     pub fn new(options: Options) -> Self {
-        Self(Mutex::new(State { shelf: Arc::default(), options, times: Vec::new() }))
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        let store = Self::default();
+        store.set_options(options);
+        store
     }
 
     pub fn options(&self) -> Options {
-        self.state().options.clone()
+        lock(&self.options).clone()
     }
 
     pub fn set_options(&self, options: Options) {
-        self.state().options = options;
+        self.max_men.store(options.max_men.min(MAX_MEN), Relaxed);
+        self.budget.store(options.memory_mib.saturating_mul(1 << 20), Relaxed);
+        if std::mem::replace(&mut *lock(&self.options), options.clone()).cache != options.cache {
+            let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
+            tables.values_mut().flatten().for_each(|slot| drop(slot.take_if(|table| table.is_in_file())));
+            *lock(&self.cache_use) = CacheUse::default();
+        }
+        self.evict();
+    }
+
+    fn cache(&self, slice: Slice) -> Option<Cache> {
+        lock(&self.options).cache.as_ref().filter(|_| slice.men_count() >= CACHED_MEN).map(Cache::at)
     }
 
     pub fn admit(&self, men: usize) -> Result<(), Error> {
-        if men <= MAX_MEN { Ok(()) } else { Err(Error::TooManyMen { men, limit: MAX_MEN }) }
+        let limit = self.max_men.load(Relaxed);
+        if men <= limit { Ok(()) } else { Err(Error::TooManyMen { men, limit }) }
     }
 
-    pub fn shelf(&self) -> Arc<Shelf> {
-        Arc::clone(&self.state().shelf)
-    }
-
-    pub fn took(&self, ending: &Material) -> Duration {
-        self.state().times.iter().filter(|(half, _)| ending.has_half(half)).map(|(_, took)| *took).sum()
-    }
-}
-
-/// The store, and how one caller may use it.
-#[derive(Clone)]
-pub struct Access {
-    pub store: Arc<Store>,
-    pub cancel: Cancel,
-    pub watch: Option<Arc<Watch>>,
-    pub may_solve: bool,
-}
-
-impl Access {
-    pub fn new(store: Store) -> Self {
-        Self { store: Arc::new(store), cancel: Cancel::new(), watch: None, may_solve: true }
-    }
-
-    pub fn solve_endings(&self, endings: &[Material]) -> Result<(), Error> {
-        self.solve(endings, Metric::Dtm).map(drop)
-    }
-
-    pub fn solve(&self, endings: &[Material], metric: Metric) -> Result<Arc<Shelf>, Error> {
-        let jobs = missing(&self.store.shelf(), endings, metric);
-        if jobs.is_empty() {
-            return Ok(self.store.shelf());
-        } else if !self.may_solve {
-            return Err(Error::NotSolved);
-        }
-        let (cache, done) = (self.store.options().cache.map(Cache::at), AtomicUsize::new(0));
-        let run = |(material, metric): &Job| {
-            self.cancel.check()?;
-            let start = Instant::now();
-            let cache = cache.as_ref().filter(|_| Cache::is_worthwhile(material));
-            let loaded = cache.and_then(|cache| cache.load(material, *metric));
-            let unsaved = cache.filter(|_| loaded.is_none());
-            let solve = || solve_half(material, *metric, &self.store.shelf(), Vectors::widest());
-            let half = Arc::new(loaded.unwrap_or_else(solve));
-            Arc::make_mut(&mut self.store.state().shelf).insert(Arc::clone(&half));
-            self.store.state().times.push((material.clone(), start.elapsed()));
-            if let Some(watch) = &self.watch {
-                let done = (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / jobs.len() as f64;
-                watch(&Progress { ending: material.clone(), metric: *metric, done });
-            }
-            if let Some(cache) = unsaved {
-                cache.save(&half);
-            }
-            Ok(())
+    /// An open table that answers for `key`. Results can come from a table of distances.
+    pub fn peek(&self, key: Key) -> Option<Arc<Table>> {
+        self.evict();
+        let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
+        let open = tables.get(&key.slice)?;
+        let table = match key.metric {
+            Metric::Wdl => open.iter().flatten().find(|table| table.has_results())?,
+            metric => open[metric as usize].as_ref()?,
         };
-        self.in_pool(|| {
-            for wave in jobs.chunk_by(|a, b| stage(a) == stage(b)) {
-                wave.par_iter().with_max_len(1).try_for_each(run)?;
+        table.last_used.store(self.clock.load(Relaxed), Relaxed);
+        Some(Arc::clone(table))
+    }
+
+    /// The same, from the cache if need be.
+    pub fn find(&self, key: Key) -> Option<Arc<Table>> {
+        if let Some(table) = self.peek(key) {
+            return Some(table);
+        }
+        let cache = self.cache(key.slice)?;
+        let metrics =
+            if key.metric == Metric::Wdl { &[Metric::Wdl, Metric::Dtm, Metric::Dtz] } else { &[key.metric][..] };
+        for &metric in metrics {
+            match self.open(&cache, Key { metric, ..key }) {
+                Ok(table) if metric == key.metric || table.has_results() => return Some(self.insert(table)),
+                Err(error) if error.kind() != io::ErrorKind::NotFound => log::warn!("cannot read {key}: {error}"),
+                _ => {}
             }
-            Ok(self.store.shelf())
+        }
+        None
+    }
+
+    fn open(&self, cache: &Cache, key: Key) -> io::Result<Table> {
+        let path = cache.path(key);
+        // Marking a file as used needs the right to write, but a folder without it can still be read.
+        let mut file = File::options().read(true).write(true).open(&path).or_else(|_| File::open(&path))?;
+        let index = Table::read_index(key, &mut file)?;
+        let _ = file.set_modified(SystemTime::now());
+        Ok(Table::in_file(key, index, path, &self.table_bytes))
+    }
+
+    fn insert(&self, table: Table) -> Arc<Table> {
+        table.last_used.store(self.clock.fetch_add(1, Relaxed), Relaxed);
+        let (Key { slice, metric }, table) = (table.key, Arc::new(table));
+        let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
+        tables.entry(slice).or_default()[metric as usize] = Some(Arc::clone(&table));
+        table
+    }
+
+    /// Keeps a slice that has just been solved: in the cache if that works, and otherwise in memory.
+    pub fn keep(&self, key: Key, summary: Summary, pages: &dyn Pages) -> Arc<Table> {
+        let save = |cache: Cache| {
+            let write = |file: &mut File| {
+                let mut output = BufWriter::new(file);
+                let index = table::encode(key, summary, pages, &mut output)?;
+                output.flush()?;
+                lock(&self.cache_use).written_since += output.get_ref().metadata()?.len();
+                Ok(index)
+            };
+            let index = cache.write(key, write).inspect_err(|error| log::warn!("cannot write {key}: {error}")).ok()?;
+            Some(Table::in_file(key, index, cache.path(key), &self.table_bytes))
+        };
+        let saved = self.cache(key.slice).and_then(save);
+        self.insert(match saved {
+            Some(table) if key.slice.men_count() > UNCOMPRESSED_MEN => table,
+            _ => self.in_memory(key, summary, pages),
         })
     }
 
-    /// Runs `work` on the solver's threads.
-    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.store.options().threads.clamp(1, cores)).build();
-        Error::catching(|| pool.map_err(|error| Error::Failed(error.to_string()))?.install(work))
+    /// A table that counts against the budget, but that only its holder can find.
+    pub fn in_memory(&self, key: Key, summary: Summary, pages: &dyn Pages) -> Table {
+        let make = if key.slice.men_count() > UNCOMPRESSED_MEN { Table::compressed } else { Table::whole };
+        make(key, summary, pages, &self.table_bytes)
     }
-}
 
-/// A half depends only on halves of earlier stages.
-fn stage((material, metric): &Job) -> (bool, usize, usize) {
-    (*metric == Metric::Dtz, material.men(), material.pawns().len())
-}
-
-/// The halves that these endings need and the shelf lacks, by stage.
-fn missing(shelf: &Shelf, endings: &[Material], metric: Metric) -> Vec<Job> {
-    let halves = endings.iter().flat_map(|ending| Color::ALL.map(|attacker| ending.attacked_by(attacker))).flatten();
-    let mut wanted: Vec<Job> = halves.map(|half| (half, metric)).collect();
-    let mut jobs = Vec::new();
-    while let Some(job) = wanted.pop() {
-        if shelf.half(job.0.slot(), job.1).is_none() && !jobs.contains(&job) {
-            wanted.extend(job.0.successors().into_iter().chain([job.0.clone()]).map(|half| (half, Metric::Dtm)));
-            jobs.push(job);
+    pub fn discard(&self, Damaged(key): Damaged) {
+        if let Some(open) = self.tables.write().unwrap_or_else(PoisonError::into_inner).get_mut(&key.slice) {
+            open[key.metric as usize] = None;
+        }
+        if let Some(cache) = self.cache(key.slice) {
+            // It may be gone already, which is one way to be unreadable.
+            let _ = std::fs::remove_file(cache.path(key));
         }
     }
-    jobs.sort_by_key(stage);
-    jobs
+
+    /// The budget that leaves room for `bytes` of working memory, and for the tables that the work reads and makes.
+    fn needed(bytes: usize) -> usize {
+        bytes + bytes / 3
+    }
+
+    /// How many jobs that each need `bytes` of working memory can run at once, beside a fair share for the tables.
+    pub fn room_for(&self, bytes: usize) -> Result<usize, Error> {
+        let budget = self.budget.load(Relaxed);
+        if Self::needed(bytes) > budget {
+            let needed_mib = Self::needed(bytes).div_ceil(1 << 20);
+            return Err(Error::OutOfMemory { needed_mib, budget_mib: Some(budget >> 20) });
+        }
+        Ok((budget / 2 / bytes.max(1)).max(1))
+    }
+
+    /// Sets working memory aside, and evicts tables to make room for it.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation<'_>, Error> {
+        let reserved = self.reserved_bytes.fetch_add(bytes, Relaxed) + bytes;
+        let reservation = Reservation(self, bytes);
+        self.room_for(reserved)?;
+        self.evict();
+        Ok(reservation)
+    }
+
+    /// How many evicted tables have had to be given up for good, because they were not in the cache.
+    pub fn losses(&self) -> usize {
+        self.losses.load(Relaxed)
+    }
+
+    /// Tables never get more than half of the budget. An allocator seldom returns their small blocks to the system, so
+    /// what they have once held is of no use to the solver.
+    fn evict(&self) {
+        let budget = self.budget.load(Relaxed);
+        let limit = (budget / 2).min(budget.saturating_sub(self.reserved_bytes.load(Relaxed)));
+        if self.table_bytes.load(Relaxed) <= limit {
+            return;
+        }
+        let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
+        let mut unused: Vec<&mut Option<Arc<Table>>> = tables.values_mut().flatten().collect();
+        unused.retain(|slot| slot.as_ref().is_some_and(|table| Arc::strong_count(table) == 1));
+        unused.sort_by_cached_key(|slot| slot.as_ref().map(|table| table.last_used.load(Relaxed)));
+        for slot in unused {
+            if self.table_bytes.load(Relaxed) <= limit - limit / 4 {
+                break;
+            }
+            let is_lost = |table: Arc<Table>| !table.is_in_file() && table.key.slice.men_count() > UNCOMPRESSED_MEN;
+            self.losses.fetch_add(slot.take().is_some_and(is_lost).into(), Relaxed);
+        }
+        tables.retain(|_, open| open.iter().any(Option::is_some));
+    }
+
+    /// Brings the cache back under its cap, once a solve no longer needs its files.
+    pub fn trim_cache(&self) {
+        let Options { cache: Some(folder), cache_mib, .. } = self.options() else { return };
+        let (cap, mut usage) = (cache_mib.saturating_mul(1 << 20), lock(&self.cache_use));
+        let fits = |measured: u64| measured + usage.written_since <= cap && usage.written_since < REMEASURE_AFTER;
+        if usage.written_since > 0 && !usage.measured.is_some_and(fits) {
+            let shrunk =
+                Cache::at(folder).shrink_to(cap).inspect_err(|error| log::warn!("cannot trim the cache: {error}"));
+            *usage = CacheUse { measured: shrunk.ok(), written_since: 0 };
+        }
+    }
 }
