@@ -15,13 +15,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu links to an older C library, so its binary runs on more systems.
-          - { runner: ubuntu-22.04, platform: linux-x86_64 }
-          - { runner: ubuntu-22.04-arm, platform: linux-arm64 }
+          # The containers have glibc 2.28, so these binaries run on Debian 10, RHEL 8, Ubuntu 20.04 and later.
+          - { runner: ubuntu-24.04, platform: linux-x86_64, container: quay.io/pypa/manylinux_2_28_x86_64 }
+          - { runner: ubuntu-24.04-arm, platform: linux-arm64, container: quay.io/pypa/manylinux_2_28_aarch64 }
           - { runner: macos-15, platform: macos-arm64 }
           - { runner: macos-15-intel, platform: macos-x86_64 }
-          - { runner: windows-2022, platform: windows-x86_64, rustflags: -C target-feature=+crt-static }
+          - { runner: windows-2025, platform: windows-x86_64, rustflags: -C target-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -29,7 +30,12 @@ jobs:
       NAME: torres-${{ matrix.platform }}
       RUSTFLAGS: ${{ matrix.rustflags }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - name: Install rustup in the container
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup toolchain install stable --profile minimal
       - run: cargo +stable install --locked --path . --root built
       - name: Play a move
@@ -40,7 +46,7 @@ jobs:
           mkdir "$NAME" packed
           cp -r built/bin/* README.md LICENSE docs "$NAME"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "packed/$NAME.zip" "$NAME"; else tar czf "packed/$NAME.tar.gz" "$NAME"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.NAME }}
           path: packed
@@ -52,7 +58,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes torres-*
