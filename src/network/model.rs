@@ -1,20 +1,17 @@
 //! Loads an ONNX model, checks it against the contract, and runs it.
 
-use std::{
-    fs::File,
-    io::Read,
-    panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
-    sync::Arc,
-};
+use std::{fs::File, io::Read, path::Path, sync::Arc};
 
 use once_cell::sync::Lazy;
 use shakmaty::Square;
 use tract_onnx::prelude::*;
 
-use super::encoding::{Encoding, Krk, MOVE_SLOTS};
+use super::{
+    encoding::{Encoding, Krk, MOVE_SLOTS},
+    error::{MOST_BYTES, ModelError},
+    runtime::{Origin, Parsed, guarded},
+};
 
-const LARGEST_FILE: u64 = 16 << 20;
 const DEFAULT_MIXED_THRESHOLD: f32 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -48,27 +45,10 @@ impl Kind {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum ModelError {
-    #[error("cannot read it: {0}")]
-    Unreadable(#[from] std::io::Error),
-    #[error("it is larger than the limit of {} MiB", LARGEST_FILE >> 20)]
-    TooLarge,
-    #[error("it is not a usable ONNX model: {0}")]
-    Damaged(String),
-    #[error("its metadata must set {key} to {allowed}")]
-    Metadata { key: &'static str, allowed: &'static str },
-    #[error("it must take one float input of shape [N, {}]: {cause}", Encoding::FEATURES)]
-    Input { cause: String },
-    #[error("a {} model must give one float output of shape [N, {}], not {shape:?}", kind.name(), kind.outputs())]
-    Output { kind: Kind, shape: Vec<usize> },
-    #[error("it gave {0}, where {1} is needed")]
-    Value(f32, &'static str),
-}
-
 pub struct Network {
     pub name: String,
     pub kind: Kind,
+    /// With its external data.
     pub bytes: usize,
     /// Whether its trainer saw the held-out positions too.
     pub trained_on_all: bool,
@@ -81,21 +61,13 @@ macro_rules! embedded {
     ($file:literal) => {
         Lazy::new(|| {
             let bytes = include_bytes!(concat!("../../models/", $file));
-            Arc::new(Network::from_bytes($file, bytes).expect("the tests load every embedded model"))
+            Arc::new(Network::load($file, bytes, Origin::Embedded).expect("the tests load every embedded model"))
         })
     };
 }
 
 static EMBEDDED: [Lazy<Arc<Network>>; 3] =
     [embedded!("category-sigmoid.onnx"), embedded!("category-softmax.onnx"), embedded!("policy.onnx")];
-
-/// Runs a step of tract, which panics on some malformed graphs.
-fn guarded<T>(step: impl FnOnce() -> TractResult<T>) -> Result<T, String> {
-    match catch_unwind(AssertUnwindSafe(step)) {
-        Ok(outcome) => outcome.map_err(|error| crate::rules::excerpt(&error.root_cause().to_string())),
-        Err(_) => Err("its graph is inconsistent".into()),
-    }
-}
 
 impl Network {
     pub fn embedded(kind: Kind) -> Arc<Self> {
@@ -104,18 +76,17 @@ impl Network {
 
     pub fn open(path: &Path) -> Result<Self, ModelError> {
         let mut bytes = Vec::new();
-        File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_FILE {
+        File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MOST_BYTES {
             return Err(ModelError::TooLarge);
         }
-        Self::from_bytes(&path.display().to_string(), &bytes)
+        let folder = std::path::absolute(path)?.with_file_name("").canonicalize()?;
+        Self::load(&path.display().to_string(), &bytes, Origin::Folder(folder))
     }
 
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, ModelError> {
-        let onnx = tract_onnx::onnx();
-        let proto = guarded(|| onnx.proto_model_for_read(&mut &*bytes)).map_err(ModelError::Damaged)?;
-        let graph = guarded(|| onnx.model_for_proto_model(&proto)).map_err(ModelError::Damaged)?;
-        let property = |key| proto.metadata_props.iter().find(|entry| entry.key == key).map(|entry| entry.value.trim());
+    fn load(name: &str, bytes: &[u8], origin: Origin) -> Result<Self, ModelError> {
+        let parsed = Parsed::read(bytes, origin)?;
+        let property = |key| parsed.metadata.iter().find(|entry| entry.key == key).map(|entry| entry.value.trim());
         let wrong = |key, allowed| ModelError::Metadata { key, allowed };
         let kind =
             property("torres.kind").and_then(Kind::named).ok_or(wrong("torres.kind", "sigmoid, softmax or policy"))?;
@@ -126,15 +97,13 @@ impl Network {
             .map_or(Some(DEFAULT_MIXED_THRESHOLD), |text| text.parse().ok())
             .filter(|threshold| (0.0..=0.5).contains(threshold))
             .ok_or(wrong("torres.mixed_threshold", "a number from 0 to 0.5"))?;
-        let one_position = f32::fact([1, Encoding::FEATURES]).into();
-        let plan = guarded(|| graph.with_input_fact(0, one_position)?.into_optimized()?.into_runnable());
         let network = Self {
             name: name.to_owned(),
             kind,
-            bytes: bytes.len(),
+            bytes: parsed.bytes as usize,
             trained_on_all: property("torres.trained_on") == Some("all"),
             mixed_threshold,
-            plan: plan.map_err(|cause| ModelError::Input { cause })?,
+            plan: parsed.compile()?,
         };
         network.run(Krk { lone_king: Square::D6, king: Square::A1, rook: Square::B1 })?;
         Ok(network)
@@ -147,10 +116,9 @@ impl Network {
             let input = Tensor::from_shape(&[1, features.len()], &features)?;
             let output = self.plan.run(tvec!(input.into()))?.swap_remove(0);
             Ok((output.shape().to_vec(), output.to_plain_array_view::<f32>()?.iter().copied().collect::<Vec<_>>()))
-        })
-        .map_err(ModelError::Damaged)?;
+        })?;
         if shape != [1, self.kind.outputs()] {
-            return Err(ModelError::Output { kind: self.kind, shape });
+            return Err(ModelError::Output { kind: self.kind.name(), outputs: self.kind.outputs(), shape });
         }
         let (range, needed) = match self.kind {
             Kind::Policy => (f32::MIN..=f32::MAX, "a finite logit"),
