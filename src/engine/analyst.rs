@@ -38,7 +38,7 @@ impl Analyst {
                 engine.settings.lines = count;
                 Ok(engine.analyse(game, limits)?.records)
             }
-            Self::External(engine) => engine.lines(position, limits, count),
+            Self::External(engine) => engine.lines(game, limits, count),
         }
     }
 
