@@ -20,7 +20,7 @@ use crate::rules::{Game, excerpt};
 const SPARE_CANDIDATES: usize = 2;
 
 pub struct External {
-    client: Client,
+    client: Box<Client>,
     pub name: String,
     /// Whether it has chosen a move outside the `searchmoves`.
     ignores_searchmoves: bool,
@@ -34,7 +34,7 @@ impl External {
     }
 
     fn run(command: &mut Command, options: &[(String, String)], timeouts: Timeouts) -> Result<Self, EngineError> {
-        let mut client = Client::start(command, timeouts)?;
+        let mut client = Box::new(Client::start(command, timeouts)?);
         // A move from a book comes without a score.
         if client.option("OwnBook").is_some() {
             client.set("OwnBook", "false")?;
