@@ -17,6 +17,21 @@ fn a_written_suite_follows_its_seed_and_range_and_passes() {
 }
 
 #[test]
+fn the_json_keeps_its_keys() {
+    let scratch = Scratch::new();
+    let file = scratch.write("a.epd", "k7/8/1K6/8/8/8/8/7R w - - bm Rh8; id \"one\";");
+    for (flags, wasted, changed, changes) in [(&[][..], "null", "null", "null"), (&["--optimal"], "0", "false", "0")] {
+        let expected = format!(
+            r#"{{"engine": "Torres", "total": 1, "passed": 1, "failed": 0, "wasted": {wasted},
+            "changed_results": {changes}, "entries": [{{"line": 1, "id": "one", "move": "Rh8#", "failure": null,
+            "wasted": {wasted}, "changed_result": {changed}}}]}}"#
+        );
+        let expected: serde_json::Value = serde_json::from_str(&expected).unwrap();
+        assert_eq!(json(&[&["suite", &file], flags].concat()), expected);
+    }
+}
+
+#[test]
 fn failures_are_listed_by_line_and_the_rest_go_on() {
     let position = "8/8/8/8/7R/2K5/8/k7 w - -";
     let lines = ["bm Kb3 Kc2; id \"fine\";", "bm Ra4+; id \"slow\";", "am Kb3 Kc2;", "dm 1;", "bm #2", "bm Qa1;"];

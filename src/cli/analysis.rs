@@ -26,8 +26,8 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 
 impl EngineArguments {
     pub fn start(&self) -> Outcome<Option<Analyst>> {
-        let start = |path: &PathBuf| External::start(path, &self.option).map(Analyst::External);
-        Ok(self.engine.as_ref().map(start).transpose()?)
+        let Some(path) = &self.engine else { return Ok(None) };
+        Ok(Some(Analyst::External(External::start(path, &self.option)?)))
     }
 }
 

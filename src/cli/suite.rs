@@ -1,12 +1,11 @@
 //! `torres suite`
 
 use std::{
+    fmt,
     ops::RangeInclusive,
     path::{Path, PathBuf},
     time::Duration,
 };
-
-use serde_json::json;
 
 use super::{
     analysis::{EngineArguments, LimitArguments},
@@ -25,7 +24,7 @@ const MOST_ENTRIES: usize = 1_000_000;
 /// Run an EPD test suite on Torres or another engine, or write one
 ///
 /// An entry passes if the move is in `bm` and not in `am`, and a mate is reported within `dm N` or `bm #N`.
-/// Each position gets a second by default. The exit status is 1 if any entry fails.
+/// `dm 0` asks for no mate. Each position gets a second by default. The exit status is 1 if any entry fails.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  torres suite --write KRK --mate 5-10 --count 50 --seed 1 > krk.epd\n  \
     torres suite krk.epd\n  torres suite krk.epd --engine stockfish --movetime 100 --optimal")]
@@ -59,17 +58,26 @@ pub struct Arguments {
     #[arg(long, value_name = "MOVES", value_parser = range, conflicts_with = "result", help_heading = "Writing")]
     mate: Option<RangeInclusive<u32>>,
     /// The result for the side to move
-    #[arg(long, value_parser = ["win", "draw", "any"], default_value = "win", help_heading = "Writing")]
-    result: String,
+    #[arg(long, value_enum, default_value = "win", help_heading = "Writing")]
+    result: WantedResult,
     /// The same seed gives the same positions
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Writing")]
     seed: u64,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum WantedResult {
+    Win,
+    Draw,
+    Any,
+}
+
 fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     let (least, most) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
-    let range = least.parse().ok().zip(most.parse().ok()).map(|(least, most)| least..=most);
-    range.filter(|range| !range.is_empty()).ok_or("write a number, or a range such as 5-10")
+    match (least.parse(), most.parse()) {
+        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
+        _ => Err("write a number, or a range such as 5-10"),
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -77,24 +85,16 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn write(arguments: &Arguments) -> Outcome {
-    let wanted = match arguments.result.as_str() {
-        "win" => Wanted::Win(arguments.mate.clone().unwrap_or(1..=u32::MAX)),
-        "draw" => Wanted::Draw,
-        _ => Wanted::Any,
+    let wanted = match arguments.result {
+        WantedResult::Win => Wanted::Win(arguments.mate.clone().unwrap_or(1..=u32::MAX)),
+        WantedResult::Draw => Wanted::Draw,
+        WantedResult::Any => Wanted::Any,
     };
     let (endings, tables, bar) =
         (played_endings(&arguments.write)?, arguments.tables.tables(), progress(arguments.count.into()));
     let entries = compose(&endings, &wanted, arguments.count as usize, arguments.seed, &tables, &|| bar.inc(1))?;
     drop(bar);
     entries.iter().try_for_each(print)
-}
-
-#[derive(serde::Serialize)]
-struct Row {
-    line: usize,
-    id: Option<String>,
-    #[serde(flatten)]
-    graded: Graded,
 }
 
 fn examine(arguments: &Arguments, path: &Path) -> Outcome {
@@ -116,38 +116,77 @@ fn examine(arguments: &Arguments, path: &Path) -> Outcome {
                 .map_err(|error| format!("{}: line {line}: {error}", path.display()))?,
             Err(error) => Graded::failed(error),
         };
-        let id = entry.ok().and_then(|entry| entry.id);
-        if let Some(failure) = graded.failure.as_ref().filter(|_| !arguments.json) {
-            bar.suspend(|| {
-                print(format!("line {line}{}: {failure}", id.as_ref().map_or(String::new(), |id| format!(" ({id})"))))
-            })?;
+        let row = Row { line, id: entry.ok().and_then(|entry| entry.id), graded };
+        if let Some(complaint) = row.complaint()
+            && !arguments.json
+        {
+            bar.suspend(|| print(complaint))?;
         }
-        rows.push(Row { line, id, graded });
+        rows.push(row);
     }
     drop(bar);
-    summarize(arguments, analyst.name(), &rows)
+    let report = Report::new(analyst.name(), rows, arguments.optimal);
+    if arguments.json {
+        print_json(&report)?
+    } else {
+        print(&report)?
+    }
+    if report.failed == 0 { Ok(()) } else { Err(format!("{} of {} failed", report.failed, report.total).into()) }
 }
 
-fn summarize(arguments: &Arguments, engine: &str, rows: &[Row]) -> Outcome {
-    let failed = rows.iter().filter(|row| row.graded.failure.is_some()).count();
-    let wasted: u32 = rows.iter().filter_map(|row| row.graded.wasted).sum();
-    let changed = rows.iter().filter(|row| row.graded.changed_result == Some(true)).count();
-    let (total, passed) = (rows.len(), rows.len() - failed);
-    if arguments.json {
-        let (wasted, changed) = arguments.optimal.then_some((wasted, changed)).unzip();
-        print_json(&json!({
-            "engine": engine, "total": total, "passed": passed, "failed": failed,
-            "wasted": wasted, "changed_results": changed, "entries": rows,
-        }))?;
-    } else {
-        print(format!("{engine} passed {passed} of {total}."))?;
-        if arguments.optimal {
-            print(format!(
-                "It wasted {} and changed {}.",
-                counted(wasted as usize, "move"),
-                counted(changed, "result")
-            ))?;
+#[derive(serde::Serialize)]
+struct Row {
+    line: usize,
+    id: Option<String>,
+    #[serde(flatten)]
+    graded: Graded,
+}
+
+impl Row {
+    fn complaint(&self) -> Option<String> {
+        let failure = self.graded.failure.as_ref()?;
+        Some(match &self.id {
+            Some(id) => format!("line {} ({id}): {failure}", self.line),
+            None => format!("line {}: {failure}", self.line),
+        })
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    engine: &'a str,
+    total: usize,
+    passed: usize,
+    failed: usize,
+    /// This and the next are known only where the tables grade.
+    wasted: Option<u32>,
+    changed_results: Option<usize>,
+    entries: Vec<Row>,
+}
+
+impl<'a> Report<'a> {
+    fn new(engine: &'a str, entries: Vec<Row>, by_tables: bool) -> Self {
+        let failed = entries.iter().filter(|row| row.graded.failure.is_some()).count();
+        let wasted = entries.iter().filter_map(|row| row.graded.wasted).sum();
+        let changed_results = entries.iter().filter(|row| row.graded.changed_result == Some(true)).count();
+        Self {
+            engine,
+            total: entries.len(),
+            passed: entries.len() - failed,
+            failed,
+            wasted: by_tables.then_some(wasted),
+            changed_results: by_tables.then_some(changed_results),
+            entries,
         }
     }
-    if failed == 0 { Ok(()) } else { Err(format!("{failed} of {total} failed").into()) }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} passed {} of {}.", self.engine, self.passed, self.total)?;
+        if let (Some(wasted), Some(changed)) = (self.wasted, self.changed_results) {
+            write!(f, "\nIt wasted {} and changed {}.", counted(wasted as usize, "move"), counted(changed, "result"))?;
+        }
+        Ok(())
+    }
 }
