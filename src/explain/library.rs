@@ -6,9 +6,9 @@ use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ExplainError,
+    error::ExplainError,
     motif::{Flaw, Motif, Source},
-    pool::GAMES,
+    pool::{GAMES, Rates},
 };
 use crate::{formats, rules::excerpt};
 
@@ -38,19 +38,6 @@ pub enum LibraryError {
     Rates(String),
     #[error(transparent)]
     Motif(#[from] ExplainError),
-}
-
-/// The shares of good and of bad positions in which a motif holds.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-pub struct Rates {
-    pub good: f64,
-    pub bad: f64,
-}
-
-impl Rates {
-    pub fn delta(self) -> f64 {
-        self.good - self.bad
-    }
 }
 
 /// Two positions, with White as the player.

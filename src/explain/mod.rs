@@ -4,6 +4,7 @@
 
 mod contrast;
 pub mod discovery;
+mod error;
 mod explanation;
 mod fault;
 mod fit;
@@ -16,13 +17,6 @@ pub mod scoring;
 mod tests;
 
 pub use contrast::Explainer;
+pub use error::ExplainError;
 pub use explanation::Explanation;
 pub use library::Library;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ExplainError {
-    #[error(transparent)]
-    Engine(#[from] crate::engine::EngineError),
-    #[error("the motif '{name}' is rejected: {cause}")]
-    Motif { name: String, cause: motif::Flaw },
-}

@@ -1,5 +1,6 @@
 //! One motif: a yes-or-no property of a position as code, and the sentence that says it.
 
+mod flaw;
 mod sandbox;
 mod scene;
 mod sentence;
@@ -7,36 +8,19 @@ mod squares;
 #[cfg(test)]
 mod tests;
 
+pub use flaw::Flaw;
 pub use scene::Scene;
+pub use sentence::Finding;
 use serde::{Deserialize, Serialize};
-use shakmaty::Bitboard;
 
 use self::{
-    sandbox::{MOST_STEPS, Program},
+    sandbox::Program,
     sentence::{Sentence, Value},
 };
 use crate::rules::fen;
 
 /// The language, for users and for proposers.
 pub const MANUAL: &str = include_str!("api.md");
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Flaw {
-    #[error("its {0} must be 1 to {1} bytes long")]
-    Size(&'static str, usize),
-    #[error("its {0} must be one line of text")]
-    NotOneLine(&'static str),
-    #[error("its code does not compile: {0}")]
-    Syntax(String),
-    #[error("its sentence is faulty: {0}")]
-    Sentence(String),
-    #[error("it takes more than {MOST_STEPS} steps")]
-    TooSlow,
-    #[error("it fails: {0}")]
-    Failure(String),
-    #[error("{cause}, for White in {fen}")]
-    In { cause: Box<Flaw>, fen: String },
-}
 
 /// A motif as it is written.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -50,13 +34,6 @@ pub struct Source {
 pub struct Motif {
     code: Program,
     sentence: Sentence,
-}
-
-/// What a motif says of a position where it holds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
-    pub text: String,
-    pub squares: Bitboard,
 }
 
 impl Source {

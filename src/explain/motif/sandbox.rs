@@ -7,10 +7,14 @@ use rhai::{
 };
 use shakmaty::Color;
 
-use super::{Flaw, Scene, scene, squares};
+use super::{
+    flaw::Flaw,
+    scene::{self, Scene},
+    squares,
+};
 use crate::rules::excerpt;
 
-pub const MOST_STEPS: u64 = 5_000;
+const MOST_STEPS: u64 = 5_000;
 const MOST_ITEMS: usize = 64;
 
 static ENGINE: Lazy<Engine> = Lazy::new(|| {
@@ -52,7 +56,7 @@ impl Program {
     /// Top-level variables stay in the scope.
     pub fn run(&self, scope: &mut Scope<'_>) -> Result<Dynamic, Flaw> {
         ENGINE.eval_ast_with_scope(scope, &self.0).map_err(|error| match error.unwrap_inner() {
-            EvalAltResult::ErrorTooManyOperations(_) => Flaw::TooSlow,
+            EvalAltResult::ErrorTooManyOperations(_) => Flaw::TooSlow(MOST_STEPS),
             cause => Flaw::Failure(excerpt(&cause.to_string())),
         })
     }

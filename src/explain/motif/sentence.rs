@@ -3,7 +3,11 @@
 use rhai::{INT, Scope};
 use shakmaty::{Bitboard, Position, Role};
 
-use super::{Finding, Flaw, Scene, sandbox::Program, scene::Side};
+use super::{
+    flaw::Flaw,
+    sandbox::Program,
+    scene::{Scene, Side},
+};
 use crate::rules::{listed, role_name, side_name};
 
 #[derive(Clone, Debug)]
@@ -37,6 +41,13 @@ pub enum Value {
     Number(INT),
     /// Whether it is the player's own.
     Side(bool),
+}
+
+/// What a motif says of a position where it holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub text: String,
+    pub squares: Bitboard,
 }
 
 impl Sentence {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use shakmaty::{Board, Chess, Color, Move, Position};
 use torres_tablebase::{Dtm, Error, Material, Tablebase};
 
-use super::{Pair, Part, Pool, Shortfall};
+use super::positions::{Pair, Part, Pool, Shortfall};
 use crate::{
     endings::random_position,
     engine::play_on,
@@ -84,7 +84,7 @@ pub fn of_ending(ending: &Material, tables: &Tablebase, part: Part, count: usize
             others.iter().map(|&(shortfall, legal)| (shortfall, read(game, legal))).collect::<Vec<_>>(),
         )
     });
-    let mut pool = Pool { name: ending.to_string(), ..Pool::default() };
+    let mut pool = Pool::named(ending.to_string());
     for (better, others) in lines.collect::<Vec<_>>() {
         let better = better.map(|(_, scene)| pool.place(scene));
         for (shortfall, (other, is_punished_at_once)) in others {

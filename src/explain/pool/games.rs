@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Chess, Color, Position};
 
 use super::{
-    Episode, GAMES, Part, Pool,
     episode::{self, HIDDEN, SHOWN, Written},
+    positions::{Episode, GAMES, Part, Pool},
 };
 use crate::{
     engine::{Analyst, EngineError, Limits},
@@ -87,7 +87,7 @@ fn read(
 
 /// Each position is good for its leader and bad for the other side. Whole games are held out.
 pub fn of_games(path: &Path, part: Part) -> Result<Pool, GamesError> {
-    let mut pool = Pool { name: GAMES.into(), ..Pool::default() };
+    let mut pool = Pool::named(GAMES.into());
     read(formats::open(path)?, |scored| if part.has(scored.game) { add(&mut pool, &scored) } else { Ok(()) })?;
     Ok(pool)
 }

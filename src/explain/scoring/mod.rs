@@ -10,8 +10,7 @@ use self::episodes::EpisodeScore;
 use super::{
     ExplainError, Library,
     fit::fit,
-    library::Rates,
-    pool::{Pair, Pool, Shortfall, Truth},
+    pool::{Pair, Pool, Rates, Shortfall, Truth},
 };
 
 #[derive(Serialize)]

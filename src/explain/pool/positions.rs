@@ -1,0 +1,106 @@
+//! A pool's positions, sorted into good and bad, and a motif's rates in them.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    explain::{
+        fit::READINGS,
+        motif::{Flaw, Motif, Scene},
+    },
+    rules::key,
+};
+
+/// The name of every pool that comes from games. An ending's pool has the ending's name.
+pub const GAMES: &str = "games";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Part {
+    Training,
+    HeldOut,
+    All,
+}
+
+impl Part {
+    /// One number in five is held out.
+    pub(super) fn has(self, number: u64) -> bool {
+        self == Self::All || number.is_multiple_of(5) == (self == Self::HeldOut)
+    }
+}
+
+/// How the second move of a pair falls short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortfall {
+    Slower,
+    SlowerByOne,
+    NoWin,
+}
+
+/// The readings of two lines from one position, as places in [`Pool::scenes`].
+pub struct Pair {
+    pub better: [usize; READINGS],
+    pub other: [usize; READINGS],
+    pub shortfall: Shortfall,
+}
+
+/// Places in [`Pool::scenes`]. The first four good and bad ones are shown, and the rest hidden.
+pub struct Episode {
+    pub good: Vec<usize>,
+    pub bad: Vec<usize>,
+    pub near_misses: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Pool {
+    pub name: String,
+    /// No two alike, and all with White as the player.
+    pub scenes: Vec<Scene>,
+    places: HashMap<u64, usize>,
+    pub good: Vec<usize>,
+    pub bad: Vec<usize>,
+    pub pairs: Vec<Pair>,
+    pub episodes: Vec<Episode>,
+}
+
+/// Whether a motif holds in each scene of a pool.
+pub type Truth = Vec<bool>;
+
+/// The shares of good and of bad positions in which a motif holds.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct Rates {
+    pub good: f64,
+    pub bad: f64,
+}
+
+impl Rates {
+    pub fn delta(self) -> f64 {
+        self.good - self.bad
+    }
+}
+
+impl Pool {
+    pub(super) fn named(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    pub(super) fn place(&mut self, scene: Scene) -> usize {
+        *self.places.entry(key(scene.position())).or_insert_with(|| {
+            self.scenes.push(scene.into_white());
+            self.scenes.len() - 1
+        })
+    }
+
+    pub fn measure(&self, motif: &Motif) -> Result<Truth, Flaw> {
+        self.scenes.par_iter().map(|scene| motif.holds(scene)).collect()
+    }
+
+    /// To four decimals.
+    pub fn rates(&self, truth: &Truth) -> Rates {
+        let rate = |class: &[usize]| {
+            (1e4 * class.iter().filter(|&&scene| truth[scene]).count() as f64 / class.len().max(1) as f64).round() / 1e4
+        };
+        Rates { good: rate(&self.good), bad: rate(&self.bad) }
+    }
+}
