@@ -1,6 +1,5 @@
 //! Why a motif cannot be used.
 
-/// Each message reads on from "the motif is rejected".
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Flaw {
     #[error("its {0} must be 1 to {1} bytes long")]

@@ -1,5 +1,6 @@
 //! One motif: a yes-or-no property of a position as code, and the sentence that says it.
 
+mod arrays;
 mod flaw;
 mod sandbox;
 mod scene;
@@ -47,19 +48,27 @@ impl Source {
                 return Err(Flaw::NotOneLine(part));
             }
         }
-        Ok(Motif { code: Program::statements(&self.code)?, sentence: Sentence::parse(&self.sentence)? })
+        let code = Program::statements(&self.code)?;
+        Ok(Motif { sentence: Sentence::parse(&self.sentence, &code)?, code })
     }
 }
 
 impl Motif {
-    fn run(&self, scene: &Scene) -> Result<Option<Vec<Value>>, Flaw> {
-        let mut scope = sandbox::scope(scene);
-        let outcome = self.code.run(&mut scope).and_then(|answer| match answer.as_bool() {
-            Ok(true) => self.sentence.values(&mut scope, scene),
+    /// The values of the sentence's gaps, if the motif holds.
+    fn values(&self, scene: &Scene) -> Result<Option<Vec<Value>>, Flaw> {
+        let mut scope = sandbox::enter(scene);
+        match self.code.run(&mut scope)?.as_bool() {
+            Ok(true) => {
+                sandbox::renew_steps();
+                self.sentence.values(&mut scope, scene)
+            }
             Ok(false) => Ok(None),
             Err(_) => Err(Flaw::Failure("the code ends in neither true nor false".into())),
-        });
-        outcome.map_err(|cause| Flaw::In { cause: cause.into(), fen: fen(scene.position()) })
+        }
+    }
+
+    fn run(&self, scene: &Scene) -> Result<Option<Vec<Value>>, Flaw> {
+        self.values(scene).map_err(|cause| Flaw::In { cause: cause.into(), fen: fen(scene.position()) })
     }
 
     pub fn holds(&self, scene: &Scene) -> Result<bool, Flaw> {

@@ -1,13 +1,16 @@
 //! The interpreter, with the board functions and nothing that reaches outside.
 
+use std::cell::{Cell, RefCell};
+
 use once_cell::sync::Lazy;
 use rhai::{
-    AST, Dynamic, Engine, EvalAltResult, OptimizationLevel, Scope,
+    AST, Dynamic, Engine, EvalAltResult, EvalContext, OptimizationLevel, ParseError, Scope,
     packages::{ArithmeticPackage, BasicIteratorPackage, LogicPackage, Package},
 };
 use shakmaty::Color;
 
 use super::{
+    arrays,
     flaw::Flaw,
     scene::{self, Scene},
     squares,
@@ -16,6 +19,16 @@ use crate::rules::excerpt;
 
 const MOST_STEPS: u64 = 5_000;
 const MOST_ITEMS: usize = 64;
+
+/// For 32 pairs of brackets: Rhai counts two levels for each, and one for what is inside.
+const DEEPEST_EXPRESSION: usize = 65;
+const SIDES: [(&str, Color); 2] = [("them", Color::Black), ("us", Color::White)];
+
+// One interpreter serves all threads, so its callbacks find the state of a run here.
+thread_local! {
+    static SCENE: RefCell<Option<Scene>> = const { RefCell::new(None) };
+    static STEPS: Cell<u64> = const { Cell::new(0) };
+}
 
 static ENGINE: Lazy<Engine> = Lazy::new(|| {
     let mut engine = Engine::new_raw();
@@ -28,17 +41,41 @@ static ENGINE: Lazy<Engine> = Lazy::new(|| {
         engine.disable_symbol(keyword);
     }
     engine
-        .set_max_operations(MOST_STEPS)
-        .set_max_expr_depths(32, 32)
+        .on_progress(|_| count_step())
+        .set_max_expr_depths(DEEPEST_EXPRESSION, DEEPEST_EXPRESSION)
         .set_max_call_levels(8)
-        .set_max_variables(MOST_ITEMS)
+        .set_max_variables(squares::CONSTANTS.len() + SIDES.len() + MOST_ITEMS)
         .set_max_array_size(MOST_ITEMS)
         .set_max_map_size(MOST_ITEMS)
         .set_max_string_size(MOST_ITEMS);
+    #[expect(deprecated, reason = "Rhai marks this call as one that may change, not as one that will go")]
+    engine.on_var(|name, _, context| Ok(global(name, &context)));
+    arrays::register(&mut engine);
     squares::register(&mut engine);
     scene::register(&mut engine);
     engine
 });
+
+/// Any value stops the run. Rhai's own count would start afresh in each gap of a sentence.
+fn count_step() -> Option<Dynamic> {
+    STEPS.set(STEPS.get() + 1);
+    (STEPS.get() > MOST_STEPS).then_some(Dynamic::UNIT)
+}
+
+pub fn renew_steps() {
+    STEPS.set(0);
+}
+
+/// A side or a fixed set, for a function, whose scope holds only its own variables.
+fn global(name: &str, context: &EvalContext<'_, '_, '_, '_, '_, '_>) -> Option<Dynamic> {
+    if context.call_level() == 0 || context.scope().contains(name) {
+        return None;
+    } else if let Some((_, set)) = squares::CONSTANTS.into_iter().find(|&(known, _)| known == name) {
+        return Some(Dynamic::from(set));
+    }
+    let (_, color) = SIDES.into_iter().find(|&(known, _)| known == name)?;
+    SCENE.with_borrow(|scene| Some(Dynamic::from(scene.as_ref()?.side(color))))
+}
 
 #[derive(Clone, Debug)]
 pub struct Program(AST);
@@ -48,25 +85,36 @@ impl Program {
         ENGINE.compile(code).map(Self).map_err(|error| Flaw::Syntax(excerpt(&error.to_string())))
     }
 
-    pub fn expression(code: &str) -> Result<Self, Flaw> {
-        let flaw = |error| Flaw::Sentence(excerpt(&format!("in '{code}': {error}")));
-        ENGINE.compile_expression(code).map(Self).map_err(flaw)
+    /// An expression that may call this program's functions.
+    pub fn expression(&self, code: &str) -> Result<Self, Flaw> {
+        let flaw =
+            |error: ParseError| Flaw::Sentence(format!("in '{}': {}", excerpt(code), excerpt(&error.to_string())));
+        let mut expression = ENGINE.compile_expression(code).map_err(flaw)?;
+        if self.0.has_functions() {
+            expression.combine(self.0.clone_functions_only());
+        }
+        Ok(Self(expression))
     }
 
     /// Top-level variables stay in the scope.
     pub fn run(&self, scope: &mut Scope<'_>) -> Result<Dynamic, Flaw> {
         ENGINE.eval_ast_with_scope(scope, &self.0).map_err(|error| match error.unwrap_inner() {
-            EvalAltResult::ErrorTooManyOperations(_) => Flaw::TooSlow(MOST_STEPS),
+            EvalAltResult::ErrorTerminated(..) => Flaw::TooSlow(MOST_STEPS),
             cause => Flaw::Failure(excerpt(&cause.to_string())),
         })
     }
 }
 
-pub fn scope(scene: &Scene) -> Scope<'static> {
+/// Starts a run on this thread, and returns its variables.
+pub fn enter(scene: &Scene) -> Scope<'static> {
+    SCENE.set(Some(scene.clone()));
+    renew_steps();
     let mut scope = Scope::with_capacity(16);
     for (name, set) in squares::CONSTANTS {
         scope.push(name, set);
     }
-    scope.push("them", scene.side(Color::Black)).push("us", scene.side(Color::White));
+    for (name, color) in SIDES {
+        scope.push(name, scene.side(color));
+    }
     scope
 }

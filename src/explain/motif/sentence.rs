@@ -51,7 +51,8 @@ pub struct Finding {
 }
 
 impl Sentence {
-    pub fn parse(mut template: &str) -> Result<Self, Flaw> {
+    /// The gaps may call the functions of `program`.
+    pub fn parse(mut template: &str, program: &Program) -> Result<Self, Flaw> {
         let mut gaps = Vec::new();
         while let Some((before, rest)) = template.split_once('{') {
             let (inside, after) = rest.split_once('}').ok_or_else(|| Flaw::Sentence("a brace is not closed".into()))?;
@@ -66,7 +67,7 @@ impl Sentence {
                 }
                 _ => (inside, Form::Plain),
             };
-            gaps.push(Gap { before: before.into(), value: Program::expression(code)?, form });
+            gaps.push(Gap { before: before.into(), value: program.expression(code)?, form });
             template = after;
         }
         Ok(Self { gaps, end: template.into() })
