@@ -29,7 +29,7 @@ pub enum LibraryError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("this is not a motif library: {0}")]
-    Toml(#[from] toml::de::Error),
+    Toml(String),
     #[error("the library has format version {0}, and this release reads version {VERSION}")]
     Version(u32),
     #[error("the library has {0} motifs, and the limit is {MOST_MOTIFS}")]
@@ -72,6 +72,25 @@ struct File {
     motif: Vec<Stored>,
 }
 
+/// The parser's own message would repeat the whole of the faulty line, however long.
+fn unreadable(text: &str, error: &toml::de::Error) -> LibraryError {
+    #[derive(Deserialize)]
+    struct Head {
+        version: u32,
+    }
+    // A later format may differ in any way, so its version is the thing to report.
+    if let Ok(Head { version }) = toml::from_str(text)
+        && version != VERSION
+    {
+        return LibraryError::Version(version);
+    }
+    let cause = excerpt(error.message());
+    let Some(span) = error.span() else { return LibraryError::Toml(cause) };
+    let earlier_lines = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+    let line = excerpt(text.lines().nth(earlier_lines).unwrap_or_default());
+    LibraryError::Toml(format!("{cause}, in line {}: '{line}'", earlier_lines + 1))
+}
+
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub stored: Stored,
@@ -110,29 +129,23 @@ impl Library {
     }
 
     pub fn parse(text: &str) -> Result<Self, LibraryError> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: u32,
-        }
-        // A later format may differ in any way, so its version is the thing to report.
-        let file = toml::from_str::<File>(text).map_err(|error| match toml::from_str(text) {
-            Ok(Head { version }) if version != VERSION => LibraryError::Version(version),
-            _ => error.into(),
-        })?;
+        let file: File = toml::from_str(text).map_err(|error| unreadable(text, &error))?;
         if file.version != VERSION {
             return Err(LibraryError::Version(file.version));
         } else if file.motif.len() > MOST_MOTIFS {
             return Err(LibraryError::TooMany(file.motif.len()));
         }
-        let compile = |stored: Stored| {
+        let mut entries = Vec::new();
+        for stored in file.motif {
             let name = excerpt(&stored.source.name);
-            if !stored.rates.values().flat_map(|rates| [rates.good, rates.bad]).all(|rate| (0.0..=1.0).contains(&rate))
-            {
+            let is_share = |rate| (0.0..=1.0).contains(&rate);
+            if !stored.rates.values().all(|rates| is_share(rates.good) && is_share(rates.bad)) {
                 return Err(LibraryError::Rates(name));
             }
-            Ok(Entry { motif: stored.source.compile().map_err(|cause| ExplainError::Motif { name, cause })?, stored })
-        };
-        Ok(Self { rounds: file.rounds, entries: file.motif.into_iter().map(compile).collect::<Result<_, _>>()? })
+            let motif = stored.source.compile().map_err(|cause| ExplainError::Motif { name, cause })?;
+            entries.push(Entry { stored, motif });
+        }
+        Ok(Self { rounds: file.rounds, entries })
     }
 
     pub fn save(&self, path: &Path) -> io::Result<()> {

@@ -39,12 +39,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     for (done, tested) in tested.iter().enumerate() {
         let Some(training) = training.iter().find(|pool| pool.name == tested.name) else { continue };
         let step = |share: f64| bar.set_position((100.0 * (done as f64 + share)) as u64);
-        evaluations.push(evaluate(
-            own.as_ref().unwrap_or_else(|| Library::embedded(&tested.name)),
-            training,
-            tested,
-            &step,
-        )?);
+        let library = own.as_ref().unwrap_or_else(|| Library::embedded(&tested.name));
+        evaluations.push(evaluate(library, training, tested, &step)?);
     }
     drop(bar);
     if arguments.json { print_json(&evaluations) } else { evaluations.iter().try_for_each(show) }
@@ -54,7 +50,9 @@ fn show(evaluation: &Evaluation) -> Outcome {
     let percent = |share: f64| format!("{:.2}%", 100.0 * share);
     print(format!("{}: {} good and as many bad positions\n", evaluation.pool, evaluation.positions))?;
     let mut rates = Table::new(["Motif", "Good", "Bad"]);
-    evaluation.motifs.iter().for_each(|m| rates.row([m.name.clone(), percent(m.rates.good), percent(m.rates.bad)]));
+    for motif in &evaluation.motifs {
+        rates.row([motif.name.clone(), percent(motif.rates.good), percent(motif.rates.bad)]);
+    }
     print(rates)?;
     if evaluation.pairs.rows().next().is_some() {
         let mut pairs = Table::new(["Other move", "Pairs", "Blind accuracy", "Has a motif"]);
@@ -63,9 +61,11 @@ fn show(evaluation: &Evaluation) -> Outcome {
         }
         print(pairs)?;
     }
-    evaluation.episodes.iter().try_for_each(|e| {
-        let (score, error, count, answered) = (e.score, e.standard_error, e.count, percent(e.answered));
-        print(format!("Episode score: {score:.3} ± {error:.3} in {count} episodes, {answered} answered"))?;
-        print(format!("A coin flip: {:.3}", e.coin_flip))
-    })
+    let Some(episodes) = &evaluation.episodes else { return Ok(()) };
+    let (score, error, count) = (episodes.score, episodes.standard_error, episodes.count);
+    print(format!(
+        "Episode score: {score:.3} ± {error:.3} in {count} episodes, {} answered",
+        percent(episodes.answered)
+    ))?;
+    print(format!("A coin flip: {:.3}", episodes.coin_flip))
 }

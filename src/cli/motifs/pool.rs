@@ -2,6 +2,8 @@
 
 use std::{num::NonZero, path::PathBuf, sync::Mutex};
 
+use serde::Serialize;
+
 use crate::{
     cli::{
         analysis::EngineArguments,
@@ -34,6 +36,12 @@ pub struct Arguments {
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    positions: usize,
+    episodes: usize,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -72,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let pool = of_games(&arguments.pool, Part::All).map_err(about(&arguments.pool))?;
     let (positions, episodes) = (pool.good.len(), pool.episodes.len());
     match arguments.json {
-        true => print_json(&serde_json::json!({ "positions": positions, "episodes": episodes })),
+        true => print_json(&Summary { positions, episodes }),
         false => {
             print(format!("The pool has {} and {}.", counted(positions, "position"), counted(episodes, "episode")))
         }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use shakmaty::Bitboard;
+
 use crate::{
     explain::{
         ExplainError, Library,
         library::{Entry, Example, MOST_MOTIFS, Stored},
-        motif::{Motif, Source},
+        motif::{Motif, Scene, Source},
         pool::{Pool, Truth},
     },
     rules::{excerpt, fen, listed},
@@ -40,20 +42,29 @@ fn example(pool: &Pool, motif: &Motif, truth: &Truth) -> Option<Example> {
 }
 
 fn check_mirror(pool: &Pool, motif: &Motif) -> Result<(), String> {
-    pool.scenes.iter().step_by(MIRROR_STRIDE).try_for_each(|scene| {
-        let squares = |scene| motif.find(scene).map(|found| found.map(|f| f.squares)).map_err(|flaw| flaw.to_string());
-        let agrees = squares(scene)?.map(|squares| squares.flip_horizontal()) == squares(&scene.mirrored())?;
-        if agrees { Ok(()) } else { Err(format!("it answers otherwise when {} is mirrored", fen(scene.position()))) }
-    })
+    let squares = |scene: &Scene| match motif.find(scene) {
+        Ok(finding) => Ok(finding.map(|finding| finding.squares)),
+        Err(flaw) => Err(flaw.to_string()),
+    };
+    for scene in pool.scenes.iter().step_by(MIRROR_STRIDE) {
+        if squares(scene)?.map(Bitboard::flip_horizontal) != squares(&scene.mirrored())? {
+            return Err(format!("it answers otherwise when {} is mirrored", fen(scene.position())));
+        }
+    }
+    Ok(())
 }
 
 impl<'a> Bench<'a> {
     pub fn new(library: Library, pools: &'a [Pool]) -> Result<Self, ExplainError> {
-        let measure = |pool: &Pool| {
-            let own = library.entries.iter().filter(|entry| entry.stored.rates.contains_key(&pool.name));
-            own.map(|e| Ok((e.name().into(), pool.measure(&e.motif).map_err(|cause| e.rejection(cause))?))).collect()
-        };
-        Ok(Self { kept: pools.iter().map(measure).collect::<Result<_, ExplainError>>()?, library, pools })
+        let mut kept = Vec::new();
+        for pool in pools {
+            let mut truths = BTreeMap::new();
+            for entry in library.entries.iter().filter(|entry| entry.stored.rates.contains_key(&pool.name)) {
+                truths.insert(entry.name().into(), pool.measure(&entry.motif).map_err(|cause| entry.rejection(cause))?);
+            }
+            kept.push(truths);
+        }
+        Ok(Self { library, pools, kept })
     }
 
     /// Returns the feedback. A proposal with a kept motif's code is a new wording of it.
@@ -83,8 +94,11 @@ impl<'a> Bench<'a> {
         } else if self.library.entries.len() >= MOST_MOTIFS {
             return Err("the library is full".into());
         }
-        let measure = |pool| check_mirror(pool, &motif).and_then(|()| pool.measure(&motif).map_err(|f| f.to_string()));
-        let truths = self.pools.iter().map(measure).collect::<Result<Vec<Truth>, String>>()?;
+        let mut truths = Vec::new();
+        for pool in self.pools {
+            check_mirror(pool, &motif)?;
+            truths.push(pool.measure(&motif).map_err(|flaw| flaw.to_string())?);
+        }
         let (mut praise, mut objections) = (Vec::new(), Vec::new());
         for (index, (pool, truth)) in self.pools.iter().zip(truths).enumerate() {
             let rates = pool.rates(&truth);
@@ -105,8 +119,9 @@ impl<'a> Bench<'a> {
             // The pool in which it holds most often has the most to say.
             return Err(objections.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1);
         }
-        praise
-            .extend(stored.example.iter().map(|example| format!("of {} it says \"{}\"", example.holds, example.says)));
+        if let Some(example) = &stored.example {
+            praise.push(format!("of {} it says \"{}\"", example.holds, example.says));
+        }
         self.library.entries.push(Entry { stored, motif });
         Ok(praise.join("; "))
     }
@@ -125,20 +140,24 @@ impl<'a> Bench<'a> {
             let (missed, fooled) = (board(&pool.good, false), board(&pool.bad, true));
             return Err(format!("the delta is too small; good but false: {missed}; bad but true: {fooled}"));
         }
-        let rivals = self.kept[index].iter().filter(|(_, kept)| overlap(pool, truth, kept) >= MOST_OVERLAP);
-        let beat = |(name, kept): (&String, &Truth)| match pool.rates(kept).delta() < rates.delta() {
-            true => Ok(name.clone()),
-            false => Err(format!("it overlaps '{name}' and does not beat it")),
-        };
-        rivals.map(beat).collect()
+        let mut beaten = Vec::new();
+        for (name, kept) in &self.kept[index] {
+            if overlap(pool, truth, kept) < MOST_OVERLAP {
+                continue;
+            } else if pool.rates(kept).delta() >= rates.delta() {
+                return Err(format!("it overlaps '{name}' and does not beat it"));
+            }
+            beaten.push(name.clone());
+        }
+        Ok(beaten)
     }
 
     /// A motif leaves the library with its last pool.
     fn retire(&mut self, index: usize, name: &str) {
         self.kept[index].remove(name);
         self.library.entries.retain_mut(|entry| {
-            let is_named = entry.name() == name;
-            !(is_named && entry.stored.rates.remove(&self.pools[index].name).is_some() && entry.stored.rates.is_empty())
+            let leaves_pool = entry.name() == name && entry.stored.rates.remove(&self.pools[index].name).is_some();
+            !(leaves_pool && entry.stored.rates.is_empty())
         });
     }
 }

@@ -72,7 +72,11 @@ impl Players<'_> {
     ) -> Result<Option<Vec<String>>, EngineError> {
         let mut found = Vec::new();
         for _ in 0..4 * count {
-            found.extend(make(self)?.map(|position| fen(&position)).filter(|fen| !found.contains(fen)));
+            let Some(position) = make(self)? else { continue };
+            let fen = fen(&position);
+            if !found.contains(&fen) {
+                found.push(fen);
+            }
             if found.len() == count {
                 self.rng.shuffle(&mut found);
                 return Ok(Some(found));

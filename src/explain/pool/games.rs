@@ -22,7 +22,7 @@ use crate::{
     engine::{Analyst, EngineError, Limits},
     explain::motif::Scene,
     formats::{self, Lines, pgn::MainLine},
-    rules::{Game, NotationError, fen, parse_fen},
+    rules::{Game, excerpt, fen, parse_fen},
 };
 
 const VERSION: u32 = 1;
@@ -43,8 +43,10 @@ pub enum GamesError {
     Engine(#[from] EngineError),
     #[error("line {0} is not from a pool of format version {VERSION}, as `torres motifs pool` writes: {1}")]
     Format(usize, String),
-    #[error("the pool was begun with other games, another engine or another depth: {0}")]
-    Mismatch(String),
+    #[error(
+        "the pool was begun with other games, another engine or another depth: '{games}', '{engine}', depth {depth}"
+    )]
+    Mismatch { games: String, engine: String, depth: u32 },
 }
 
 #[derive(PartialEq, Deserialize, Serialize)]
@@ -72,15 +74,21 @@ fn read(
     let mut heading = None;
     for line in Lines::new(input) {
         let (number, bytes) = line?;
-        let outcome = match heading {
-            _ if bytes.trim_ascii().is_empty() => Ok(()),
-            Some(_) => serde_json::from_slice(&bytes).map_err(|error| error.to_string()).and_then(&mut take),
-            None => match serde_json::from_slice(&bytes) {
-                Ok(Heading { version, .. }) if version != VERSION => Err(format!("it has version {version}")),
-                parsed => parsed.map(|parsed| heading = Some(parsed)).map_err(|error| error.to_string()),
-            },
-        };
-        outcome.map_err(|cause| GamesError::Format(number, cause))?;
+        if bytes.trim_ascii().is_empty() {
+            continue;
+        }
+        let refusal = |cause| GamesError::Format(number, cause);
+        // The parser quotes a misplaced string whole.
+        let unreadable = |error: serde_json::Error| refusal(excerpt(&error.to_string()));
+        if heading.is_some() {
+            take(serde_json::from_slice(&bytes).map_err(unreadable)?).map_err(refusal)?;
+        } else {
+            let first: Heading = serde_json::from_slice(&bytes).map_err(unreadable)?;
+            if first.version != VERSION {
+                return Err(refusal(format!("it has version {}", first.version)));
+            }
+            heading = Some(first);
+        }
     }
     Ok(heading)
 }
@@ -92,25 +100,27 @@ pub fn of_games(path: &Path, part: Part) -> Result<Pool, GamesError> {
     Ok(pool)
 }
 
+fn positions(fens: &[String]) -> Result<Vec<Chess>, String> {
+    fens.iter().map(|fen| parse_fen(fen).map_err(|error| error.to_string())).collect()
+}
+
 fn add(pool: &mut Pool, scored: &Scored) -> Result<(), String> {
-    let parse = |fens: &[String]| {
-        fens.iter().map(|fen| parse_fen(fen)).collect::<Result<Vec<Chess>, NotationError>>().map_err(|e| e.to_string())
-    };
     for (leader, fens) in [(Color::White, &scored.white_ahead), (Color::Black, &scored.black_ahead)] {
-        for position in parse(fens)? {
+        for position in positions(fens)? {
             let [good, bad] = [leader, !leader].map(|player| pool.place(Scene::new(&position, player)));
             pool.good.push(good);
             pool.bad.push(bad);
         }
     }
     let Some(Written { good, bad, near_misses }) = &scored.episode else { return Ok(()) };
-    let mut places = |fens: &[String], count: usize| match parse(fens)? {
-        positions if positions.len() != count => Err("an episode has the wrong number of positions".to_owned()),
-        positions => Ok(positions.iter().map(|position| pool.place(Scene::new(position, !position.turn()))).collect()),
+    if [good.len(), bad.len(), near_misses.len()] != [SHOWN + HIDDEN, SHOWN + HIDDEN, HIDDEN] {
+        return Err("an episode has the wrong number of positions".into());
+    }
+    let mut places = |fens: &[String]| -> Result<Vec<usize>, String> {
+        Ok(positions(fens)?.iter().map(|position| pool.place(Scene::new(position, !position.turn()))).collect())
     };
-    let (good, bad) = (places(good, SHOWN + HIDDEN)?, places(bad, SHOWN + HIDDEN)?);
-    let near_misses = places(near_misses, HIDDEN)?;
-    pool.episodes.push(Episode { good, bad, near_misses });
+    let episode = Episode { good: places(good)?, bad: places(bad)?, near_misses: places(near_misses)? };
+    pool.episodes.push(episode);
     Ok(())
 }
 
@@ -135,7 +145,10 @@ impl Scorer {
             Ok(())
         };
         match read(&bytes[..whole], note)? {
-            Some(begun) if begun != wanted => return Err(GamesError::Mismatch(line(&begun)?.trim_end().into())),
+            Some(begun) if begun != wanted => {
+                let (games, engine) = (excerpt(&begun.games), excerpt(&begun.engine));
+                return Err(GamesError::Mismatch { games, engine, depth: begun.depth });
+            }
             Some(_) => OpenOptions::new().write(true).open(path)?.set_len(whole as u64)?,
             None => file.write_all(line(&wanted)?.as_bytes())?,
         }
@@ -160,13 +173,17 @@ impl Scorer {
             {
                 ahead[game.position().turn() ^ (full < 0)].push(fen(game.position()));
             }
-            level.extend((index >= OPENING_PLIES && quick.abs() <= LEVEL).then(|| game.position().clone()));
+            if index >= OPENING_PLIES && quick.abs() <= LEVEL {
+                level.push(game.position().clone());
+            }
             game.play(ply.legal);
         }
         // Episodes are slow to make, so they come from half the held-out games and from few others.
         let wants_episode = number.is_multiple_of(10) || number % 30 == 1;
-        let start = fastrand::Rng::with_seed(number).choice(&level).filter(|_| wants_episode);
-        let episode = start.map_or(Ok(None), |start| episode::make(analyst, start, number))?;
+        let episode = match fastrand::Rng::with_seed(number).choice(&level) {
+            Some(start) if wants_episode => episode::make(analyst, start, number)?,
+            _ => None,
+        };
         let text = line(&Scored { game: number, white_ahead: ahead.white, black_ahead: ahead.black, episode })?;
         Ok(self.file.lock().unwrap_or_else(std::sync::PoisonError::into_inner).write_all(text.as_bytes())?)
     }

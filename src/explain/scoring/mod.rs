@@ -81,22 +81,22 @@ pub fn evaluate(
     step: &dyn Fn(f64),
 ) -> Result<Evaluation, ExplainError> {
     let serving = library.serving(&tested.name);
-    let mut measured = Vec::new();
+    let (mut trained, mut truths, mut motifs) = (Vec::new(), Vec::new(), Vec::new());
     for (entry, _) in &serving {
         let measure = |pool: &Pool| pool.measure(&entry.motif).map_err(|cause| entry.rejection(cause));
-        measured.push((measure(training)?, measure(tested)?));
-        step(measured.len() as f64 / serving.len() as f64);
+        trained.push(measure(training)?);
+        let truth = measure(tested)?;
+        motifs.push(MotifRates { name: entry.name().into(), rates: tested.rates(&truth) });
+        truths.push(truth);
+        step(motifs.len() as f64 / serving.len() as f64);
     }
-    let (trained, truths): (Vec<&Truth>, Vec<&Truth>) = measured.iter().map(|(a, b)| (a, b)).unzip();
+    let (trained, truths) = (Vec::from_iter(&trained), Vec::from_iter(&truths));
     let weighed: Vec<(&Truth, f64)> = truths.iter().zip(&serving).map(|(&truth, &(_, delta))| (truth, delta)).collect();
-    let motifs = serving.iter().zip(&truths);
     Ok(Evaluation {
         pool: tested.name.clone(),
         positions: tested.good.len(),
         pairs: PairScores::new(&tested.pairs, &truths, &Vote::fit(&training.pairs, &trained)),
         episodes: episodes::score(&tested.episodes, &weighed),
-        motifs: motifs
-            .map(|((entry, _), truth)| MotifRates { name: entry.name().into(), rates: tested.rates(truth) })
-            .collect(),
+        motifs,
     })
 }
