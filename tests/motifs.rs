@@ -1,19 +1,14 @@
-//! `torres motifs`, with commands and a local server as proposers.
+//! `torres motifs`, with commands as proposers.
 #![cfg(unix)]
 
 mod common;
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpListener,
-    process::{Command, Output},
-    thread::JoinHandle,
+    io::{BufRead, BufReader},
+    process::Command,
 };
 
 use common::*;
-use serde_json::json;
-
-const KEY: &str = "hush-hush-hush-hush";
 
 fn motif(name: &str, code: &str) -> String {
     format!("[[motif]]\nname = '{name}'\ncode = '{code}'\nsentence = '{{them}} has {{them.room:square}}'\n")
@@ -72,66 +67,80 @@ fn a_killed_run_resumes_with_its_motifs_and_its_feedback() {
 }
 
 #[test]
-fn a_failing_or_silent_command_is_an_error() {
-    for (command, cause) in [("exit 3", "exit status: 3"), ("exec sleep 60", "no answer within 1 s")] {
-        let output = discover(&Scratch::new(), "1", &["--command", command, "--timeout", "1"]).output().unwrap();
+fn a_failing_or_endless_command_is_an_error() {
+    for (command, cause) in [("exit 3", "exit status: 3"), ("yes | cat", "over the limit of 1048576 bytes")] {
+        let output = discover(&Scratch::new(), "1", &["--command", command]).output().unwrap();
         assert!(!output.status.success() && text(&output.stderr).contains(cause), "{}", text(&output.stderr));
     }
 }
 
-/// Gives each answer once, as a status and a body, and returns the requests. Status 0 never answers.
-fn serve(answers: Vec<(u16, String)>) -> (String, JoinHandle<Vec<String>>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}/v1", listener.local_addr().unwrap());
-    let answer = move |(status, body): (u16, String)| {
-        let (mut stream, mut request) = (BufReader::new(listener.accept().unwrap().0), String::new());
-        while !request.ends_with("\r\n\r\n") {
-            assert!(stream.read_line(&mut request).unwrap() > 0);
-        }
-        let length =
-            request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-        stream
-            .by_ref()
-            .take(if status == 0 { u64::MAX } else { length.unwrap() })
-            .read_to_string(&mut request)
-            .unwrap();
-        let head = format!("HTTP/1.1 {status} X\r\nRetry-After: 0\r\nContent-Length: {}", body.len());
-        let _ = write!(stream.get_mut(), "{head}\r\n\r\n{body}");
-        request
-    };
-    (address, std::thread::spawn(move || answers.into_iter().map(answer).collect()))
-}
+/// Each of its processes holds Torres's standard error, so the end of that shows that they have all ended. One
+/// ignores the request to end. Any that runs to its own end says so.
+const PIPELINE: &str = "(trap '' TERM; echo started >&2; sleep 20; echo survived >&2) | (sleep 20; echo survived >&2)";
 
-fn completion(content: Option<String>, reason: &str) -> (u16, String) {
-    (200, json!({ "choices": [{ "message": { "content": content }, "finish_reason": reason }] }).to_string())
-}
-
-fn chat(rounds: &str, answers: Vec<(u16, String)>) -> (Output, Vec<String>) {
-    let (scratch, (address, server)) = (Scratch::new(), serve(answers));
-    let mut command = discover(&scratch, rounds, &["--endpoint", &address, "--model", "tiny", "--timeout", "2"]);
-    let output = command.env("TORRES_API_KEY", KEY).env("RUST_LOG", "trace").env("NO_PROXY", "*").output().unwrap();
-    assert!(![text(&output.stdout), text(&output.stderr), scratch.read("library.toml")].concat().contains("hush"));
-    (output, server.join().unwrap())
+#[test]
+fn all_that_a_command_started_ends_at_its_time_out() {
+    let output = discover(&Scratch::new(), "1", &["--command", PIPELINE, "--timeout", "1"]).output().unwrap();
+    let message = text(&output.stderr);
+    assert!(message.contains("no answer within 1 s") && !message.contains("survived"), "{message}");
 }
 
 #[test]
-fn the_endpoint_is_asked_again_after_passing_trouble() {
-    let trouble = [0, 429, 503].map(|status| (status, String::new()));
-    let cut_off = completion(Some(small_box() + "[[motif]]\nname = 'Ha"), "length");
-    let (output, requests) = chat("2", [&trouble[..], &[cut_off, completion(None, "stop")]].concat());
-    assert!(requests[0].starts_with("POST /v1/chat/completions ") && requests[0].contains(&format!("Bearer {KEY}")));
-    assert!(requests[4].contains(r#""model":"tiny""#) && requests[4].contains("The reply was cut off"));
-    assert!(text(&output.stdout).ends_with("Round 2: 1 motif kept\n  The reply held no [[motif]] block.\n"));
+fn all_that_a_command_started_ends_with_torres() {
+    let scratch = Scratch::new();
+    let mut torres = discover(&scratch, "1", &["--command", PIPELINE]).spawn().unwrap();
+    let mut lines = BufReader::new(torres.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().as_deref(), Some("started"));
+    torres.kill().and_then(|()| torres.wait()).unwrap();
+    assert!(!lines.any(|line| line == "survived"));
 }
 
 #[test]
-fn lasting_trouble_ends_the_run_with_the_servers_words() {
-    let error =
-        |status, code: &str| (status, json!({ "error": { "message": format!("No {KEY}"), "code": code } }).to_string());
-    for answers in [vec![error(401, "")], vec![error(429, "insufficient_quota")], vec![error(500, ""); 6]] {
-        let (output, _) = chat("1", answers);
-        assert!(!output.status.success() && text(&output.stderr).contains("No [key]"), "{}", text(&output.stderr));
+fn what_a_successful_command_leaves_running_is_left_alone() {
+    let output = discover(&Scratch::new(), "1", &["--command", "(sleep 1; echo served >&2) &"]).output().unwrap();
+    assert!(output.status.success() && text(&output.stderr) == "served\n", "{output:?}");
+}
+
+#[test]
+fn a_command_that_keeps_proposing_nothing_is_an_error() {
+    let output = discover(&Scratch::new(), "100", &["--command", "echo I cannot."]).output().unwrap();
+    let message = text(&output.stderr);
+    assert!(!output.status.success() && message.contains("3 replies in a row") && message.contains("'I cannot.'"));
+}
+
+#[test]
+fn no_message_repeats_much_of_its_input() {
+    let (scratch, long) = (Scratch::new(), "x".repeat(100_000));
+    let is_short = |message: String, cause| assert!(message.len() < 1000 && message.contains(cause), "{message:.1000}");
+    let entry = |more: &str| format!("version = 1\n{}{more}", small_box());
+    for (library, cause) in [
+        (format!("version = 1\r\n{long}"), "in line 2: 'xxx"),
+        (format!("version = 1\n{long} = 1"), "unknown field"),
+        (format!("version = '{long}'"), "invalid type"),
+        (entry(&format!("round = '{long}'")), "in line 6"),
+        (entry(&format!("rates.{long} = {{ good = 2, bad = 0 }}")), "between 0 and 1"),
+        (format!("version = 1\n{}", motif(&long, "true")), "1 to 60 bytes"),
+        (format!("version = 1\n{}", motif("Long", &long[..4000])), "Variable not found"),
+    ] {
+        let library = scratch.write("bad.toml", library);
+        is_short(refusal(&["motifs", "evaluate", "--positions", "5", "--library", &library]), cause);
     }
+    let heading = format!(r#"{{"version":1,"games":"{long}","engine":"{long}","depth":1}}"#);
+    for (pool, cause) in [
+        (format!(r#"{{"version":"{long}"}}"#), "line 1"),
+        (format!("{heading}\n\"{long}\""), "line 2"),
+        (format!("{heading}\n{{\"game\":1,\"white_ahead\":[\"{long}\"],\"black_ahead\":[]}}"), "FEN"),
+    ] {
+        is_short(refusal(&["motifs", "evaluate", "--pool", &scratch.write("bad.jsonl", pool)]), cause);
+    }
+    let (games, pool) = (scratch.write("a.pgn", "1. e4 *"), scratch.write("other.jsonl", heading + "\n"));
+    is_short(refusal(&["motifs", "pool", &games, &pool, "--engine", BINARY, "--threads", "1"]), "other games");
+
+    let reply = scratch.write("reply", format!("{}[[motif]]\n{long}\n", motif(&long, "true")));
+    let round = || discover(&scratch, "1", &["--command", &format!("cat '{reply}'")]).output().unwrap();
+    is_short(text(&round().stdout), "Block 2 cannot be read");
+    scratch.write("library.toml.journal", format!(r#"{{"round":"{long}"}}"#));
+    is_short(text(&round().stderr), "not a journal");
 }
 
 #[test]

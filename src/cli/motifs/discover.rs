@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::PoolArguments;
 use crate::{
@@ -50,12 +50,22 @@ pub struct Arguments {
     pools: PoolArguments,
 }
 
+#[derive(Serialize)]
+struct Round {
+    round: u32,
+    /// How many the library has.
+    motifs: usize,
+    feedback: Vec<String>,
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
     let path = &arguments.library;
     let library = if path.exists() { Library::open(path).map_err(about(path))? } else { Library::default() };
     let name = arguments.model.clone().unwrap_or("a command".into());
     let route = match &arguments.endpoint {
-        Some(endpoint) => Route::Chat(Chat::new(endpoint, &name, std::env::var(KEY_VARIABLE).ok())),
+        Some(endpoint) => {
+            Route::Chat(Chat::new(endpoint, &name, &std::env::var(KEY_VARIABLE).unwrap_or_default())?.into())
+        }
         None => Route::Command(arguments.command.clone().unwrap_or_default()),
     };
     let proposer = Proposer { name, route, timeout: Duration::from_secs(arguments.timeout.into()) };
@@ -64,13 +74,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let pools = arguments.pools.pools(Part::Training)?;
     let mut discovery = Discovery::new(library, &pools, path)?;
     for round in (done..arguments.rounds).map(|earlier| earlier + 1) {
-        let feedback = discovery.round(&proposer, &|warning| bar.suspend(|| eprintln!("{warning}")))?.to_vec();
+        let feedback = discovery.round(&proposer, &|warning| bar.suspend(|| eprintln!("{warning}")))?;
         let motifs = discovery.library().entries.len();
         bar.inc(1);
-        bar.suspend(|| match arguments.json {
-            true => print(json!({ "round": round, "motifs": motifs, "feedback": feedback })),
-            false => print(format!("Round {round}: {} kept\n  {}", counted(motifs, "motif"), feedback.join("\n  "))),
-        })?;
+        let report = match arguments.json {
+            true => serde_json::to_string(&Round { round, motifs, feedback })?,
+            false => format!("Round {round}: {} kept\n  {}", counted(motifs, "motif"), feedback.join("\n  ")),
+        };
+        bar.suspend(|| print(report))?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ mod chat;
 mod prompt;
 mod proposer;
 mod reply;
+mod shell;
 
 use std::{
     io,
@@ -17,12 +18,19 @@ use serde::{Deserialize, Serialize};
 
 use self::{acceptance::Bench, proposer::ProposerError, reply::Reply};
 use super::{ExplainError, Library, pool::Pool};
-use crate::formats;
+use crate::{formats, rules::excerpt};
+
+/// Discovery ends at this many replies in a row that propose nothing.
+const MOST_EMPTY_REPLIES: u32 = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DiscoveryError {
     #[error("{0}: {1}")]
     File(PathBuf, io::Error),
+    #[error("{0}: this is not a journal of discovery, and may be deleted: {1}")]
+    Journal(PathBuf, String),
+    #[error("{MOST_EMPTY_REPLIES} replies in a row held no [[motif]] block; the last {0}")]
+    NoProposals(String),
     #[error(transparent)]
     Proposer(#[from] ProposerError),
     #[error(transparent)]
@@ -41,22 +49,42 @@ pub struct Discovery<'a> {
     bench: Bench<'a>,
     journal: Journal,
     path: PathBuf,
+    /// In a row, in this run.
+    empty_replies: u32,
 }
 
 fn journal_path(library: &Path) -> PathBuf {
     library.with_added_extension("journal")
 }
 
+fn read_journal(path: PathBuf) -> Result<Journal, DiscoveryError> {
+    match formats::read_text(&path, 16) {
+        Ok(text) => {
+            serde_json::from_str(&text).map_err(|error| DiscoveryError::Journal(path, excerpt(&error.to_string())))
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Journal::default()),
+        Err(error) => Err(DiscoveryError::File(path, error)),
+    }
+}
+
+/// What a reply without proposals was. It reads on from "the last".
+fn describe_empty(reply: &Reply, proposer: &Proposer) -> String {
+    let answer = proposer.hide_key(reply.answer().trim());
+    if reply.is_cut_off {
+        "was cut off, so the model may need a longer context".into()
+    } else if answer.is_empty() {
+        "was empty".into()
+    } else {
+        format!("was '{}'", excerpt(&answer))
+    }
+}
+
 impl<'a> Discovery<'a> {
     /// The library is saved to `path` now and after each round.
     pub fn new(library: Library, pools: &'a [Pool], path: &Path) -> Result<Self, DiscoveryError> {
         library.save(path).map_err(|error| DiscoveryError::File(path.into(), error))?;
-        let journal = match formats::read_text(&journal_path(path), 16) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Journal::default()),
-            text => text.and_then(|text| Ok(serde_json::from_str(&text)?)),
-        };
-        let journal = journal.map_err(|error| DiscoveryError::File(journal_path(path), error))?;
-        Ok(Self { bench: Bench::new(library, pools)?, journal, path: path.into() })
+        let journal = read_journal(journal_path(path))?;
+        Ok(Self { bench: Bench::new(library, pools)?, journal, path: path.into(), empty_replies: 0 })
     }
 
     pub fn library(&self) -> &Library {
@@ -69,22 +97,33 @@ impl<'a> Discovery<'a> {
         text.and_then(|text| formats::replace(&path, &text)).map_err(|error| DiscoveryError::File(path, error))
     }
 
-    /// Returns what became of each proposal. `warn` hears of trouble that a retry may mend.
-    pub fn round(&mut self, proposer: &Proposer, warn: &dyn Fn(&str)) -> Result<&[String], DiscoveryError> {
+    fn ask(&mut self, proposer: &Proposer, warn: &dyn Fn(&str)) -> Result<Reply, DiscoveryError> {
+        let reply = proposer.ask(&prompt::write(&self.bench, &self.journal.feedback), warn)?;
+        let blocks = reply.without_prose();
+        self.empty_replies = if blocks.text.is_empty() { self.empty_replies + 1 } else { 0 };
+        if self.empty_replies >= MOST_EMPTY_REPLIES {
+            return Err(DiscoveryError::NoProposals(describe_empty(&reply, proposer)));
+        }
+        Ok(blocks)
+    }
+
+    /// Returns what became of each proposal, for the user. `warn` hears of trouble that a retry may mend.
+    pub fn round(&mut self, proposer: &Proposer, warn: &dyn Fn(&str)) -> Result<Vec<String>, DiscoveryError> {
         let round = self.library().rounds.saturating_add(1);
         if self.journal.round != round {
-            let reply = proposer.ask(&prompt::write(&self.bench, &self.journal.feedback), warn)?;
-            self.journal = Journal { round, reply, feedback: Vec::new() };
+            self.journal = Journal { round, reply: self.ask(proposer, warn)?, feedback: Vec::new() };
             self.save_journal()?;
         }
-        let judge = |proposal: Result<_, _>| match proposal {
-            Ok(source) => self.bench.judge(source, &proposer.name, round),
-            Err(complaint) => complaint,
-        };
-        self.journal.feedback = self.journal.reply.proposals().into_iter().map(judge).collect();
+        self.journal.feedback.clear();
+        for proposal in self.journal.reply.proposals() {
+            self.journal.feedback.push(match proposal {
+                Ok(source) => self.bench.judge(source, &proposer.name, round),
+                Err(complaint) => complaint,
+            });
+        }
         self.save_journal()?;
         self.bench.library.rounds = round;
         self.library().save(&self.path).map_err(|error| DiscoveryError::File(self.path.clone(), error))?;
-        Ok(&self.journal.feedback)
+        Ok(self.journal.feedback.iter().map(|line| proposer.hide_key(line)).collect())
     }
 }

@@ -2,13 +2,14 @@
 
 use std::{
     io::{self, Read, Seek, Write},
-    process::{Command, ExitStatus},
+    process::ExitStatus,
     time::{Duration, Instant},
 };
 
 use super::{
     chat::Chat,
     reply::{LARGEST_REPLY, Reply},
+    shell::Job,
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +27,7 @@ pub enum ProposerError {
 }
 
 pub enum Route {
-    Chat(Chat),
+    Chat(Box<Chat>),
     /// A shell command that reads the prompt and prints the reply.
     Command(String),
 }
@@ -46,32 +47,37 @@ impl Proposer {
         }
     }
 
+    /// For text that quotes the proposer and is shown to the user.
+    pub fn hide_key(&self, text: &str) -> String {
+        match &self.route {
+            Route::Chat(chat) => chat.hide_key(text),
+            Route::Command(_) => text.into(),
+        }
+    }
+
     /// Files stand in for pipes, so that a command that reads or writes nothing cannot block us.
     fn run(&self, line: &str, prompt: &str) -> Result<Reply, ProposerError> {
         let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
         input.write_all(prompt.as_bytes())?;
         input.rewind()?;
-        let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-        let mut child = Command::new(shell).args([flag, line]).stdin(input).stdout(output.try_clone()?).spawn()?;
+        let mut job = Job::start(line, input, output.try_clone()?)?;
         let start = Instant::now();
         loop {
-            let status = child.try_wait()?;
-            let overrun = match status {
-                _ if output.metadata()?.len() > LARGEST_REPLY => ProposerError::TooLong,
+            let status = job.status()?;
+            if output.metadata()?.len() > LARGEST_REPLY {
+                return Err(ProposerError::TooLong);
+            }
+            match status {
                 Some(status) if status.success() => break,
-                Some(status) => ProposerError::Exit(status),
-                None if start.elapsed() > self.timeout => ProposerError::Silent(self.timeout.as_secs()),
-                None => {
-                    std::thread::sleep(Duration::from_millis(10));
-                    continue;
-                }
-            };
-            let _ = child.kill().and_then(|()| child.wait());
-            return Err(overrun);
+                Some(status) => return Err(ProposerError::Exit(status)),
+                None if start.elapsed() > self.timeout => return Err(ProposerError::Silent(self.timeout.as_secs())),
+                None => std::thread::sleep(Duration::from_millis(10)),
+            }
         }
+        job.release();
         let mut bytes = Vec::new();
         output.rewind()?;
-        output.read_to_end(&mut bytes)?;
+        output.take(LARGEST_REPLY).read_to_end(&mut bytes)?;
         Ok(Reply { text: String::from_utf8_lossy(&bytes).into(), is_cut_off: false })
     }
 }

@@ -1,0 +1,96 @@
+//! A client for OpenAI-compatible chat completions.
+
+mod address;
+mod key;
+mod response;
+mod retry;
+
+use std::time::Duration;
+
+use serde::Serialize;
+use ureq::{Agent, http::Uri};
+
+use self::{
+    address::BadAddress,
+    key::Key,
+    retry::{Failure, Outlook},
+};
+use super::reply::{LARGEST_REPLY, Reply};
+
+/// How many characters of a failure's cause are shown.
+const LONGEST_CAUSE: usize = 2_000;
+
+#[derive(Serialize)]
+struct Request<'a> {
+    model: &'a str,
+    messages: [Message<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct Message<'a> {
+    role: &'a str,
+    content: &'a str,
+}
+
+pub struct Chat {
+    address: Uri,
+    model: String,
+    key: Option<Key>,
+}
+
+fn no_answer(error: ureq::Error) -> Failure {
+    let may_pass = matches!(error, ureq::Error::Timeout(_) | ureq::Error::Io(_) | ureq::Error::ConnectionFailed);
+    let outlook = if may_pass { Outlook::Passing } else { Outlook::Lasting };
+    Failure { cause: format!("gave no answer: {error}"), outlook, wait: None }
+}
+
+impl Chat {
+    /// `endpoint` is the API's base, such as `http://host:8080/v1`, or the whole address. A blank key is none.
+    pub fn new(endpoint: &str, model: &str, key: &str) -> Result<Self, BadAddress> {
+        #[expect(deprecated, reason = "it lacks post-quantum ciphers, but builds with no more than a C compiler")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        Ok(Self { address: address::complete(endpoint)?, model: model.into(), key: Key::new(key) })
+    }
+
+    /// The error reads on from "the endpoint".
+    pub fn ask(&self, prompt: &str, timeout: Duration, warn: &dyn Fn(&str)) -> Result<Reply, String> {
+        let request = Request { model: &self.model, messages: [Message { role: "user", content: prompt }] };
+        let request = serde_json::to_string(&request).expect("strings can be written");
+        let attempt =
+            || self.post(&request, timeout).map_err(|failure| Failure { cause: self.shown(&failure.cause), ..failure });
+        retry::persist(attempt, |cause, wait| {
+            warn(&format!("the endpoint {cause}; trying again in {:.1} s", wait.as_secs_f64()));
+            std::thread::sleep(wait);
+        })
+    }
+
+    pub fn hide_key(&self, text: &str) -> String {
+        self.key.as_ref().map_or_else(|| text.into(), |key| key.hide(text))
+    }
+
+    /// On one line of bounded length. The key goes first, so that the cut cannot leave a part of it.
+    fn shown(&self, cause: &str) -> String {
+        let cause = self.hide_key(cause).replace(char::is_control, " ");
+        let mut line = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some((end, _)) = line.char_indices().nth(LONGEST_CAUSE) {
+            line.replace_range(end.., "...");
+        }
+        line
+    }
+
+    fn post(&self, request: &str, timeout: Duration) -> Result<Reply, Failure> {
+        let mut config =
+            Agent::config_builder().timeout_global(Some(timeout)).http_status_as_error(false).max_redirects(0);
+        if address::is_local(&self.address) {
+            config = config.proxy(None);
+        }
+        let mut post = config.build().new_agent().post(&self.address).content_type("application/json");
+        if let Some(key) = &self.key {
+            post = post.header("Authorization", key.authorization());
+        }
+        let (head, mut body) = post.send(request).map_err(no_answer)?.into_parts();
+        let bytes = body.with_config().limit(LARGEST_REPLY).read_to_vec().map_err(no_answer)?;
+        let wait = head.headers.get("Retry-After").and_then(|value| retry::asked_wait(value.to_str().ok()?));
+        response::read(head.status, &String::from_utf8_lossy(&bytes)).map_err(|failure| Failure { wait, ..failure })
+    }
+}
