@@ -20,13 +20,15 @@ use crate::rules::excerpt;
 const MOST_STEPS: u64 = 5_000;
 const MOST_ITEMS: usize = 64;
 
-/// For 32 pairs of brackets: Rhai counts two levels for each, and one for what is inside.
-const DEEPEST_EXPRESSION: usize = 65;
+/// For 32 pairs of brackets: Rhai counts two levels for each, and two for what is inside.
+const DEEPEST_EXPRESSION: usize = 66;
 const SIDES: [(&str, Color); 2] = [("them", Color::Black), ("us", Color::White)];
 
 // One interpreter serves all threads, so its callbacks find the state of a run here.
 thread_local! {
     static SCENE: RefCell<Option<Scene>> = const { RefCell::new(None) };
+    /// Copying these is cheaper than making their names anew.
+    static FIXED_SETS: Scope<'static> = squares::CONSTANTS.into_iter().map(|(name, set)| (name, Dynamic::from(set))).collect();
     static STEPS: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -109,10 +111,7 @@ impl Program {
 pub fn enter(scene: &Scene) -> Scope<'static> {
     SCENE.set(Some(scene.clone()));
     renew_steps();
-    let mut scope = Scope::with_capacity(16);
-    for (name, set) in squares::CONSTANTS {
-        scope.push(name, set);
-    }
+    let mut scope = FIXED_SETS.with(Scope::clone);
     for (name, color) in SIDES {
         scope.push(name, scene.side(color));
     }
