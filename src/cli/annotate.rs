@@ -33,6 +33,14 @@ pub struct Arguments {
     tables: TableArguments,
 }
 
+#[derive(serde::Serialize)]
+struct Mistake {
+    game: usize,
+    ply: usize,
+    #[serde(flatten)]
+    explanation: crate::explain::ExplanationJson,
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
     let path = &arguments.file;
     let chunks = pgn::chunks(formats::open(path).map_err(about(path))?);
@@ -55,9 +63,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         marked += remarks.len();
         if arguments.json {
             for remark in &remarks {
-                let mut entry = remark.explanation.json();
-                (entry["game"], entry["ply"]) = (games.into(), (remark.ply + 1).into());
-                writeln!(output, "{entry}")?;
+                let mistake = Mistake { game: games, ply: remark.ply + 1, explanation: remark.explanation.json() };
+                writeln!(output, "{}", serde_json::to_string(&mistake)?)?;
             }
         } else {
             output.write_all(&pgn::annotated(&chunk, &line, &Vec::from_iter(remarks.iter().map(Remark::note))))?;

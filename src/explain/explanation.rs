@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use serde_json::json;
+use serde::Serialize;
 use shakmaty::{Bitboard, Chess, Position};
 
 use crate::{
-    engine::{Record, Score},
+    engine::{Record, RecordJson, Score},
     rules::{diagram, fen, numbered_line, san, side_name},
 };
 
@@ -35,6 +35,26 @@ pub struct Explanation {
     pub reasons: Vec<Reason>,
 }
 
+#[derive(Debug, Serialize)]
+pub struct ExplanationJson {
+    fen: String,
+    source: String,
+    best: RecordJson,
+    other: Option<RecordJson>,
+    equal: bool,
+    fault: Option<String>,
+    verdict: String,
+    motifs: Vec<ReasonJson>,
+}
+
+#[derive(Debug, Serialize)]
+struct ReasonJson {
+    name: String,
+    text: String,
+    squares: Vec<String>,
+    fit: f64,
+}
+
 impl Explanation {
     /// The other move, if it is worse than the best.
     pub fn worse(&self) -> Option<&Record> {
@@ -54,7 +74,7 @@ impl Explanation {
         match (ours, theirs, ours.mate().zip(theirs.mate())) {
             (.., Some((fast, slow))) if 0 < fast && fast < slow => format!("{best} {ours}; {other} takes {slow}."),
             _ if ours.beats(theirs) => format!("{best} {worth}; {other} {theirs}."),
-            (Score::Proven(_), ..) if ours.to_string() == theirs.to_string() => {
+            (Score::Proven(_), ..) if ours.result() == theirs.result() && ours.mate() == theirs.mate() => {
                 format!("{best} and {other} are equally good: each {ours}.")
             }
             (Score::Proven(_), Score::Proven(_), _) => {
@@ -75,21 +95,23 @@ impl Explanation {
         sentences
     }
 
-    pub fn json(&self) -> serde_json::Value {
-        let motif = |reason: &Reason| {
-            let squares: Vec<String> = reason.squares.into_iter().map(|square| square.to_string()).collect();
-            json!({ "name": reason.name, "text": reason.text, "squares": squares, "fit": reason.fit })
+    pub fn json(&self) -> ExplanationJson {
+        let motif = |reason: &Reason| ReasonJson {
+            name: reason.name.clone(),
+            text: reason.text.clone(),
+            squares: reason.squares.into_iter().map(|square| square.to_string()).collect(),
+            fit: reason.fit,
         };
-        json!({
-            "fen": fen(&self.position),
-            "source": self.source,
-            "best": self.best.json(&self.position),
-            "other": self.other.as_ref().map(|other| other.json(&self.position)),
-            "equal": self.other.is_some() && self.worse().is_none(),
-            "fault": self.fault,
-            "verdict": self.verdict(),
-            "motifs": self.reasons.iter().map(motif).collect::<Vec<_>>(),
-        })
+        ExplanationJson {
+            fen: fen(&self.position),
+            source: self.source.clone(),
+            best: self.best.json(&self.position),
+            other: self.other.as_ref().map(|other| other.json(&self.position)),
+            equal: self.other.is_some() && self.worse().is_none(),
+            fault: self.fault.clone(),
+            verdict: self.verdict(),
+            motifs: self.reasons.iter().map(motif).collect(),
+        }
     }
 }
 

@@ -17,35 +17,45 @@ fn loss(position: &Chess, line: &[Move]) -> (i32, usize) {
     (lead(position) - lead(&after_line(position, &line[..plies])), plies)
 }
 
+/// What is lost in the captures that answer `other`, beyond what `best` loses, and the plies that takes.
+fn material_fault(position: &Chess, best: &Record, other: &Record) -> Option<(String, usize)> {
+    let hung = other.line.get(1)?.capture()?;
+    let (lost, plies) = loss(position, &other.line);
+    // A line that stops in the middle of an exchange shows no loss.
+    let is_settled = plies < other.line.len() || after_line(position, &other.line).capture_moves().is_empty();
+    if !is_settled || lost <= loss(position, &best.line).0.max(0) {
+        return None;
+    }
+    let words = if lost >= points(hung) { format!("hangs the {}", role_name(hung)) } else { "loses material".into() };
+    Some((words, plies))
+}
+
+fn result_fault(best: Score, other: Score) -> Option<&'static str> {
+    use Outcome::{Draw, Loss, Win};
+    let is_proven = matches!((best, other), (Score::Proven(_), Score::Proven(_)));
+    match (best.result(), other.result()?) {
+        (Some(Win), Draw) if is_proven => Some("gives away the win"),
+        (Some(Win), Loss) if is_proven => Some("turns a win into a loss"),
+        (Some(Draw), Loss) if is_proven => Some("turns a draw into a loss"),
+        (None | Some(Win | Draw), Loss) if other.mate().is_some() => Some("allows mate"),
+        _ => None,
+    }
+}
+
 /// `other` is the worse of the two.
 pub fn fault(position: &Chess, best: &Record, other: &Record) -> Option<String> {
     let (name, reached) = (san(position, other.first()), after(position, other.first()));
     if reached.is_stalemate() {
         return Some(format!("{name} is stalemate."));
     }
-    let (lost, plies) = loss(position, &other.line);
-    // A line that stops in the middle of an exchange shows no loss.
-    let is_settled = plies < other.line.len() || after_line(position, &other.line).capture_moves().is_empty();
-    let hung = other.line.get(1).and_then(|reply| reply.capture());
-    let hung = hung.filter(|_| is_settled && lost > loss(position, &best.line).0.max(0));
-    let mut faults = Vec::from_iter(hung.map(|role| match lost >= points(role) {
-        true => format!("hangs the {}", role_name(role)),
-        false => "loses material".into(),
-    }));
-    let is_proven = matches!((best.score, other.score), (Score::Proven(_), Score::Proven(_)));
-    faults.extend(match (best.score.result(), other.score.result()) {
-        (Some(Outcome::Win), Some(Outcome::Draw)) if is_proven => Some("gives away the win".into()),
-        (Some(Outcome::Win), Some(Outcome::Loss)) if is_proven => Some("turns a win into a loss".into()),
-        (Some(Outcome::Draw), Some(Outcome::Loss)) if is_proven => Some("turns a draw into a loss".into()),
-        (result, Some(Outcome::Loss)) if result != Some(Outcome::Loss) && other.score.mate().is_some() => {
-            Some("allows mate".into())
-        }
-        _ => None,
-    });
-    let quoted = if hung.is_some() { plies } else { other.line.len().min(1 + QUOTED_PLIES) };
-    let refutation = match &other.line[1..quoted] {
-        [] => String::new(),
-        moves => format!(": {}", numbered_line(&reached, moves)),
+    let (words, plies) = match (material_fault(position, best, other), result_fault(best.score, other.score)) {
+        (Some((material, plies)), Some(result)) => (format!("{material} and {result}"), plies),
+        (Some(material), None) => material,
+        (None, Some(result)) => (result.into(), other.line.len().min(1 + QUOTED_PLIES)),
+        (None, None) => return None,
     };
-    (!faults.is_empty()).then(|| format!("{name} {}{refutation}.", faults.join(" and ")))
+    Some(match &other.line[1..plies] {
+        [] => format!("{name} {words}."),
+        refutation => format!("{name} {words}: {}.", numbered_line(&reached, refutation)),
+    })
 }

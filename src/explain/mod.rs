@@ -18,5 +18,5 @@ mod tests;
 
 pub use contrast::Explainer;
 pub use error::ExplainError;
-pub use explanation::Explanation;
+pub use explanation::{Explanation, ExplanationJson};
 pub use library::Library;

@@ -2,7 +2,7 @@
 
 use shakmaty::Bitboard;
 
-use super::{Explanation, fit::LINE_PLIES};
+use super::{explanation::Explanation, fit::LINE_PLIES};
 use crate::{
     engine::Record,
     render::{Diagram, escape, page},

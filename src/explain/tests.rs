@@ -98,6 +98,7 @@ fn the_first_sentence_is_the_fault_or_else_the_verdict() {
     for (fen, moves, sentence) in [
         ("8/8/3k4/8/8/8/8/KR6 w", "Rb2 Re1", "Re1 mates in 15; Rb2 takes 17."),
         ("8/8/3k4/8/8/8/8/KR6 w", "Kb2 Re1", "Kb2 and Re1 are equally good: each mates in 15."),
+        ("8/8/8/8/8/4k3/4P3/4K3 w", "Kd1 Kf1", "Kd1 and Kf1 are equally good: each draws."),
         ("8/8/8/8/8/2k5/8/KR6 w", "Rb3", "Rb3+ hangs the rook and gives away the win: 1... Kxb3."),
         ("k7/8/K7/8/8/8/8/2R5 w", "Rb1", "Rb1 is stalemate."),
         ("k7/8/K7/8/8/8/8/2R5 b", "", "Kb8 is mated in 2, and there is no other move to choose."),

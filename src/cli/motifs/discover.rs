@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::PoolArguments;
 use crate::{
-    cli::common::{Outcome, about, print, progress},
+    cli::common::{Outcome, about, print, progress, warn},
     explain::{
         Library,
         discovery::{Chat, Discovery, Proposer, Route},
@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let pools = arguments.pools.pools(Part::Training)?;
     let mut discovery = Discovery::new(library, &pools, path)?;
     for round in (done..arguments.rounds).map(|earlier| earlier + 1) {
-        let feedback = discovery.round(&proposer, &|warning| bar.suspend(|| eprintln!("{warning}")))?;
+        let feedback = discovery.round(&proposer, &|warning| bar.suspend(|| warn(warning)))?;
         let motifs = discovery.library().entries.len();
         bar.inc(1);
         let report = match arguments.json {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     cli::{
         analysis::EngineArguments,
-        common::{Outcome, about, print, print_json, progress_through},
+        common::{Outcome, about, print, print_json, progress_through, warn},
     },
     explain::pool::{Part, Scorer, of_games},
     formats::{self, pgn},
@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 Ok(line) => {
                     scorer.score(&mut analyst, number, &line).map_err(|error| format!("game {number}: {error}"))?
                 }
-                Err(fault) => bar.suspend(|| eprintln!("{}: skipping game {number}, {fault}", path.display())),
+                Err(fault) => bar.suspend(|| warn(format!("{}: skipping game {number}, {fault}", path.display()))),
             }
         }
         Ok(())
