@@ -65,10 +65,13 @@ fn probe_lists_every_move_and_marks_the_best() {
 
 #[test]
 fn the_explain_option_gives_a_reason_and_leaves_the_move_alone() {
-    for position in [format!("fen {MATE_IN_15}"), "startpos".into()] {
-        let go = format!("position {position}\ngo depth 4\n");
-        let output = converse(&format!("setoption name Explain value true\n{go}"));
-        assert!(output.contains("info string why: ") && !output.contains("multipv 2"), "{output}");
-        assert!(position == "startpos" || best_moves(&output) == best_moves(&converse(&go)));
+    let italian = "startpos moves e2e4 e7e5 g1f3 b8c6 f1c4 f8c5";
+    for position in [&format!("fen {MATE_IN_15}"), "startpos", "startpos moves d2d4 g8f6 c2c4", italian] {
+        for depth in 1..=6 {
+            let go = format!("position {position}\ngo depth {depth}\n");
+            let output = converse(&format!("setoption name Explain value true\n{go}"));
+            assert!(output.contains("info string why: ") && !output.contains("multipv 2"), "{output}");
+            assert_eq!(best_moves(&output), best_moves(&converse(&go)), "{go}");
+        }
     }
 }

@@ -12,6 +12,27 @@ use crate::search::{self, Iteration, MAX_DEPTH, Request, TranspositionTable};
 /// How deep a move with a proven distance to zeroing waits for the search to find a mate, when a clock runs.
 const MATE_HUNT_DEPTH: u32 = 12;
 
+const RIVAL_HASH_MIB: usize = 4;
+
+/// The best of the moves besides `best`. It has a search and a table of its own, so that it cannot sway the choice.
+fn rival(request: &Request<'_>, hash: &mut TranspositionTable, best: &Record, earlier: Analysis) -> Option<Record> {
+    let others: Vec<_> = request.moves.iter().copied().filter(|&legal| legal != best.first()).collect();
+    if others.is_empty() {
+        return None;
+    }
+    // The earlier iteration's answer stands until this search is as deep, for time may run out first.
+    let mut rival = earlier.records.into_iter().chain(earlier.rival).find(|record| record.first() != best.first());
+    search::search(&Request { moves: &others, lines: 1, ..*request }, hash, &mut |iteration| {
+        if rival.is_none() || iteration.depth == request.depth {
+            rival = iteration.lines.into_iter().next().map(Record::from);
+        }
+        true
+    });
+    // The main search has found every other move to be no better.
+    let rival = rival?;
+    Some(if rival.score.centipawns() > best.score.centipawns() { Record { score: best.score, ..rival } } else { rival })
+}
+
 /// Searches until a limit is reached or `is_overtaken` says that a better answer has come. With a `ranking`, it
 /// searches only the moves that keep the result.
 pub fn search(
@@ -29,7 +50,7 @@ pub fn search(
     let request = Request {
         game,
         moves: &moves,
-        lines: settings.lines.max(1 + usize::from(settings.wants_rival)),
+        lines: settings.lines,
         depth: limits.depth.or(mate_depth).unwrap_or(MAX_DEPTH),
         nodes: limits.nodes.unwrap_or(u64::MAX),
         fifty_move_rule: settings.fifty_move_rule,
@@ -38,7 +59,7 @@ pub fn search(
         syzygy: settings.syzygy.as_deref().filter(|_| ranking.is_none_or(Ranking::lacks_distances)),
         must_stop: &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken(),
     };
-    let mut latest = Analysis::default();
+    let (mut latest, mut rival_hash) = (Analysis::default(), None);
     search::search(&request, hash, &mut |Iteration { depth, deepest, nodes, table_hits, lines }| {
         if !latest.records.is_empty() && is_overtaken() {
             return false;
@@ -49,8 +70,12 @@ pub fn search(
             records = ranking.merged(records);
             counts.table_hits += records.len() as u64;
         }
-        latest = counts.showing(records, settings.lines);
+        let earlier = std::mem::replace(&mut latest, counts.showing(records, settings.lines));
         (task.report)(Report::Analysis(&latest));
+        if settings.wants_rival && latest.rival.is_none() {
+            let hash = rival_hash.get_or_insert_with(|| TranspositionTable::new(RIVAL_HASH_MIB));
+            latest.rival = rival(&Request { depth, ..request }, hash, &latest.records[0], earlier);
+        }
         let mate = latest.records[0].score.mate();
         let has_mate_asked_for = mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked);
         let is_settled = moves.len() == 1
