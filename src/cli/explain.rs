@@ -6,7 +6,7 @@ use super::{
     analysis::ExplainerArguments,
     common::{Outcome, TableArguments, about, print, print_json},
 };
-use crate::rules::{Game, parse_fen, parse_move, split_fen};
+use crate::rules::{Game, parse_fen, parse_moves, split_fen};
 
 /// Say why one move beats another
 ///
@@ -15,8 +15,9 @@ use crate::rules::{Game, parse_fen, parse_move, split_fen};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres explain '8/8/3k4/8/8/8/8/KR6 w - - 0 1' Re1 Rb2")]
 pub struct Arguments {
+    /// A FEN, or a link that holds one
     fen: String,
-    /// Up to two moves, in SAN or UCI notation
+    /// Up to two moves, in short, long or UCI notation
     #[arg(value_name = "MOVE")]
     moves: Vec<String>,
     /// Print JSON
@@ -36,8 +37,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let words = format!("{} {}", arguments.fen, arguments.moves.join(" "));
     let (fields, moves) = split_fen(&words);
     let game = Game::new(parse_fen(fields)?);
-    let moves =
-        moves.split_whitespace().map(|text| parse_move(game.position(), text)).collect::<Result<Vec<_>, _>>()?;
+    let moves = parse_moves(game.position(), moves)?;
     if moves.len() > 2 {
         return Err("give at most two moves to compare".into());
     }

@@ -6,8 +6,9 @@ mod points;
 mod words;
 
 pub use notation::{
-    NotationError, diagram, excerpt, fen, from_setup, numbered_line, parse_fen, parse_move, parse_uci_move, san,
-    split_fen, uci,
+    NotationError, diagram, excerpt, fen, from_setup, has_chess960_rights, is_castling, is_mark, is_null_move,
+    judges_move, numbered_line, parse_fen, parse_move, parse_moves, parse_uci_move, plain_dashes,
+    promotion_in_parentheses, san, split_fen, uci,
 };
 pub use play::{after, after_line};
 pub use points::{material, material_lead, points};
