@@ -40,3 +40,88 @@ fn an_engine_judges_the_rest_of_the_game() {
     let remark = json(&["annotate", &file, "--engine", BINARY, "--depth", "5"]);
     assert_eq!((&remark["ply"], &remark["other"]["san"]), (&3.into(), &"Ba6".into()));
 }
+
+/// The plies that are marked.
+fn marked(games: &str, flags: &[&str]) -> Vec<u64> {
+    let scratch = Scratch::new();
+    let output = stdout(&[&["annotate", &scratch.write("a.pgn", games), "--json"], flags].concat());
+    let ply = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["ply"].as_u64().unwrap();
+    output.lines().map(ply).collect()
+}
+
+#[test]
+fn moves_on_both_sides_of_a_null_move_are_judged() {
+    assert_eq!(marked(&game(MATE_IN_15, "1. ♖b1-b2 ± --"), &[]), [1]);
+    assert_eq!(marked(&game("k7/8/K7/8/8/8/8/2R5 b - - 0 1", "1... Z0 2. Rb1"), &[]), [2]);
+}
+
+#[test]
+fn only_a_note_of_ours_spares_a_move() {
+    assert_eq!(marked(&game(MATE_IN_15, "1. Rb2 {Carlos Torres: \"oops\"}"), &[]), [1]);
+    assert_eq!(marked(&game(MATE_IN_15, "1. Rb2?! {Torres: too slow} (1. Re1)"), &[]), [1]);
+    // As version 0.1.0 wrote it.
+    let note = "1. Rb1 $4\n{Torres: Rb1 is stalemate. Rc8# mates in 1; Rb1 draws.} (1. Rc8#)\n";
+    assert!(marked(&game("k7/8/K7/8/8/8/8/2R5 w - - 0 1", note), &[]).is_empty());
+}
+
+#[test]
+fn a_win_that_is_let_go_by_rule_is_marked() {
+    let engine = ["--engine", BINARY, "--depth", "4"];
+    let board = "8/5ppk/7p/8/8/8/5PPP/1RN3K1";
+    let repeats = game(&format!("{board} b - - 0 1"), "1... Kg6 2. Ra1 Kh7 3. Rb1 Kg6 4. Ra1 Kh7 5. Rb1");
+    assert!(marked(&repeats, &engine).contains(&8));
+    let scratch = Scratch::new();
+    let output = stdout(&[&["annotate", &scratch.write("a.pgn", &repeats)], &engine[..]].concat());
+    assert!(output.contains("5. Rb1 $4") && output.replace('\n', " ").contains("by threefold repetition."), "{output}");
+    assert!(marked(&output, &engine).is_empty());
+    // The move lets the defender complete the repetition, or the fifty moves.
+    let allows = game(&format!("{board} w - - 0 1"), "1. Ra1 Kg6 2. Rb1 Kh7 3. Ra1 Kg6 4. Rb1");
+    assert!(marked(&allows, &engine).contains(&7));
+    assert_eq!(marked(&game(&format!("{board} w - - 98 80"), "80. Ra1 Kg6 81. Rb1"), &engine), [1]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_rules_hold_with_an_engine_that_does_not_know_them() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::new();
+    let hide_clock = r#"while read -r line; do echo "$line" | sed 's/ - [0-9]* / - 0 /'; done"#;
+    let engine = scratch.write("engine", format!("#!/bin/sh\n{hide_clock} | '{BINARY}'\n"));
+    std::fs::set_permissions(&engine, PermissionsExt::from_mode(0o755)).unwrap();
+    let file = scratch.write("a.pgn", game("8/5ppk/7p/8/8/8/5PPP/1RN3K1 w - - 98 80", "80. Nd3 Kg6"));
+    let remark = json(&["annotate", &file, "--engine", &engine, "--depth", "5"]);
+    assert_eq!((&remark["ply"], &remark["other"]["result"]), (&1.into(), &"draw".into()));
+    // Only a pawn's move keeps the win.
+    assert!(remark["best"]["san"].as_str().unwrap().starts_with(['f', 'g', 'h']), "{remark}");
+}
+
+#[test]
+fn play_after_a_threefold_repetition_is_judged_by_the_position() {
+    let cycles = "Ka2 Kd5 Ka1 Kd6 ".repeat(4);
+    let plies = marked(&game(MATE_IN_15, &cycles), &[]);
+    let cycle = |first: u64| Vec::from_iter(plies.iter().filter_map(|ply| ply.checked_sub(first)).filter(|&at| at < 4));
+    assert!(!cycle(1).is_empty());
+    assert_eq!((cycle(9), cycle(13)), (cycle(1), cycle(1)));
+}
+
+#[test]
+fn games_after_an_oversized_one_are_annotated() {
+    let scratch = Scratch::new();
+    let big = game(MATE_IN_15, &format!("1. Rb2 {{{}}}", "a long remark\n".repeat(400_000)));
+    let output = run(&["annotate", &scratch.write("a.pgn", big.clone() + &game(MATE_IN_15, "1. Rb2"))]);
+    assert!(text(output.stdout.strip_prefix(big.as_bytes()).unwrap()).contains("Rb2 $6"));
+    assert!(text(&output.stderr).contains("game 1, line 1: the game is over the limit of 4 MiB"));
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+fn a_closed_standard_error_loses_only_the_messages() {
+    let scratch = Scratch::new();
+    let file = scratch.write("a.pgn", game(MATE_IN_15, "1. Qh5") + &game(MATE_IN_15, "1. Rb2"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = torres(&["annotate", &file]).stderr(writer).output().unwrap();
+    assert!(text(&output.stdout).contains("Rb2 $6"));
+    assert_eq!(output.status.code(), Some(1));
+}

@@ -7,9 +7,10 @@ use std::{
 
 use super::{
     analysis::ExplainerArguments,
-    common::{Outcome, TableArguments, about, progress_through},
+    common::{Outcome, TableArguments, about, progress_through, warn},
 };
 use crate::{
+    explain::ExplanationJson,
     formats::{self, pgn},
     rules::counted,
     study::{Remark, review},
@@ -33,12 +34,13 @@ pub struct Arguments {
     tables: TableArguments,
 }
 
+/// A line of `--json`.
 #[derive(serde::Serialize)]
 struct Mistake {
     game: usize,
     ply: usize,
     #[serde(flatten)]
-    explanation: crate::explain::ExplanationJson,
+    explanation: ExplanationJson,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -50,29 +52,35 @@ pub fn run(arguments: &Arguments) -> Outcome {
     for chunk in chunks {
         let chunk = chunk.map_err(about(path))?;
         bar.inc(chunk.bytes.len() as u64);
-        let read = chunk.main_line();
+        let read = chunk.stretches();
         games += usize::from(read.is_some());
-        let line = read.transpose().unwrap_or_else(|fault| {
-            bar.suspend(|| eprintln!("{}: game {games}, {fault}", path.display()));
-            broken += 1;
-            None
-        });
-        let line = line.unwrap_or_default();
-        let place = format!("{}: game {games}, line {}", path.display(), chunk.first_line);
-        let remarks = review(&line, &mut explainer).map_err(|error| format!("{place}: {error}"))?;
+        let mut remarks = Vec::new();
+        match read {
+            Some(Ok(stretches)) => {
+                let place = format!("{}: game {games}, line {}", path.display(), chunk.first_line);
+                for line in &stretches {
+                    remarks.extend(review(line, &mut explainer).map_err(|error| format!("{place}: {error}"))?);
+                }
+            }
+            Some(Err(fault)) => {
+                bar.suspend(|| warn(format!("{}: game {games}, {fault}", path.display())));
+                broken += 1;
+            }
+            None => {}
+        }
         marked += remarks.len();
         if arguments.json {
             for remark in &remarks {
-                let mistake = Mistake { game: games, ply: remark.ply + 1, explanation: remark.explanation.json() };
+                let mistake = Mistake { game: games, ply: remark.ply, explanation: remark.explanation.json() };
                 writeln!(output, "{}", serde_json::to_string(&mistake)?)?;
             }
         } else {
-            output.write_all(&pgn::annotated(&chunk, &line, &Vec::from_iter(remarks.iter().map(Remark::note))))?;
+            output.write_all(&pgn::annotated(&chunk, &Vec::from_iter(remarks.iter().map(Remark::note))))?;
         }
         output.flush()?;
     }
     drop(bar);
-    eprintln!("{} read, {} marked", counted(games, "game"), counted(marked, "move"));
+    warn(format!("{} read, {} marked", counted(games, "game"), counted(marked, "move")));
     match (games, broken) {
         (0, _) => Err(about(path)("there is no game in this file").into()),
         (_, 0) => Ok(()),

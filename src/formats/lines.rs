@@ -7,6 +7,7 @@ const LONGEST_LINE_MIB: usize = 4;
 /// Yields each line's number and its bytes, without the LF, CRLF or CR that ends it.
 pub struct Lines<R> {
     bytes: io::Bytes<R>,
+    longest_mib: usize,
     number: usize,
     follows_return: bool,
     failed: bool,
@@ -14,7 +15,11 @@ pub struct Lines<R> {
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { bytes: input.bytes(), number: 0, follows_return: false, failed: false }
+        Self::with_limit(input, LONGEST_LINE_MIB)
+    }
+
+    pub fn with_limit(input: R, longest_mib: usize) -> Self {
+        Self { bytes: input.bytes(), longest_mib, number: 0, follows_return: false, failed: false }
     }
 
     fn read(&mut self) -> io::Result<Option<Vec<u8>>> {
@@ -24,10 +29,10 @@ impl<R: BufRead> Lines<R> {
             match (byte, std::mem::replace(&mut self.follows_return, byte == b'\r')) {
                 (b'\n', true) => {}
                 (b'\n' | b'\r', _) => return Ok(Some(line)),
-                _ if line.len() < LONGEST_LINE_MIB << 20 => line.push(byte),
+                _ if line.len() < self.longest_mib << 20 => line.push(byte),
                 _ => {
-                    let number = self.number;
-                    return Err(io::Error::other(format!("line {number} is over the limit of {LONGEST_LINE_MIB} MiB")));
+                    let (number, mib) = (self.number, self.longest_mib);
+                    return Err(io::Error::other(format!("line {number} is over the limit of {mib} MiB")));
                 }
             }
         }

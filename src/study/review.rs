@@ -1,12 +1,13 @@
 //! Finds the mistakes in a game.
 
-use shakmaty::Position;
+use shakmaty::{Move, Position};
+use torres_tablebase::Verdict;
 
 use crate::{
     engine::{Record, Score},
     explain::{ExplainError, Explainer, Explanation},
-    formats::pgn::{MainLine, Note},
-    rules::Game,
+    formats::pgn::{MainLine, Note, Place},
+    rules::{Game, key},
 };
 
 /// In centipawns. Outside the tables, a lead counts only up to the first; the others are the least losses
@@ -17,20 +18,33 @@ const BLUNDER: i32 = 300;
 /// How much of a searched line is worth showing.
 const SEARCHED_PLIES: usize = 10;
 
+#[derive(Clone, Copy)]
+enum Rule {
+    Repetition,
+    FiftyMoves,
+}
+
 pub struct Remark {
-    /// The index of the move in the main line.
+    /// Counts from 1 at the start of the game.
     pub ply: usize,
+    place: Place,
     glyph: u8,
+    drawn_by: Option<Rule>,
     pub explanation: Explanation,
 }
 
 impl Remark {
     pub fn note(&self) -> Note {
         let Explanation { position, best, .. } = &self.explanation;
+        let mut sentences = self.explanation.sentences();
+        match self.drawn_by {
+            Some(Rule::Repetition) => sentences.push("The draw is by threefold repetition.".into()),
+            Some(Rule::FiftyMoves) => sentences.push("The draw is by the fifty-move rule.".into()),
+            None => {}
+        }
         let shown = if best.score.result().is_some() { usize::MAX } else { SEARCHED_PLIES };
-        let (comment, better) =
-            (self.explanation.sentences().join(" "), best.line.iter().copied().take(shown).collect());
-        Note { ply: self.ply, position: position.clone(), glyph: self.glyph, comment, better }
+        let better = best.line.iter().copied().take(shown).collect();
+        Note { place: self.place, position: position.clone(), glyph: self.glyph, comment: sentences.join(" "), better }
     }
 }
 
@@ -46,29 +60,95 @@ fn glyph(best: Score, played: Score, is_exact: bool) -> Option<u8> {
 
 /// Judges the moves in table endings and, if the explainer has an outside engine, all the others.
 pub fn review(line: &MainLine, explainer: &mut Explainer) -> Result<Vec<Remark>, ExplainError> {
-    explainer.outside.as_mut().map(|engine| engine.new_game()).transpose()?;
+    if let Some(engine) = &mut explainer.outside {
+        engine.new_game()?;
+    }
     let (mut game, mut remarks) = (Game::new(line.start.clone()), Vec::new());
     // The search that judged the last move also found the best reply to it.
     let mut reply: Option<Record> = None;
-    for (index, ply) in line.plies.iter().enumerate() {
+    // Players who pass over a threefold repetition are not playing by that rule, so their moves are judged without it.
+    let mut ignores_repetition = false;
+    for ply in &line.plies {
+        ignores_repetition |= game.occurrences(key(game.position())) >= 3;
+        if ignores_repetition {
+            game = Game::new(game.position().clone());
+        }
         let is_exact = explainer.is_exact(game.position());
         let known = reply.take();
-        if (is_exact || explainer.outside.is_some()) && !ply.is_annotated {
-            let mut best = known.map_or_else(|| explainer.best_of(&game, &[]), Ok)?;
+        let can_judge = (is_exact || explainer.outside.is_some()) && !game.is_drawn_by_rule(true);
+        if can_judge && !ply.is_annotated {
+            let mut best = match known {
+                Some(best) => best,
+                None => best_move(&game, explainer)?,
+            };
+            let next = game.after(ply.legal);
             let mut played = if best.first() == ply.legal {
                 best.clone()
-            } else if is_exact || game.after(ply.legal).position().is_game_over() {
+            } else if is_exact || next.position().is_game_over() {
                 explainer.record(&game, ply.legal)?
+            } else if next.is_drawn_by_rule(true) {
+                draw(vec![ply.legal])
             } else {
-                reply.insert(explainer.best_of(&game.after(ply.legal), &[])?).before(ply.legal)
+                reply.insert(best_move(&next, explainer)?).before(ply.legal)
             };
             if let Some(glyph) = glyph(best.score, played.score, is_exact) {
                 explainer.lengthen(&game, &mut best)?;
                 explainer.lengthen(&game, &mut played)?;
-                remarks.push(Remark { ply: index, glyph, explanation: explainer.compare(&game, best, Some(played))? });
+                let drawn_by = drawing_rule(&game, &played);
+                let explanation = explainer.compare(&game, best, Some(played))?;
+                remarks.push(Remark { ply: ply.number, place: ply.place, glyph, drawn_by, explanation });
             }
         }
+        ignores_repetition &= !game.position().is_irreversible(ply.legal);
         game.play(ply.legal);
     }
     Ok(remarks)
+}
+
+/// Not every engine knows the rules that draw, so a draw that is one or two plies away is scored here.
+fn best_move(game: &Game, explainer: &mut Explainer) -> Result<Record, ExplainError> {
+    let best = explainer.best_of(game, &[])?;
+    if explainer.is_exact(game.position()) {
+        return Ok(best);
+    }
+    if best.score.centipawns() < 0
+        && let Some(saving) = drawing_move(game)
+    {
+        return Ok(draw(vec![saving]));
+    }
+    // An opponent who stands better will not take the draw.
+    let Some(line) = line_to_draw(game, best.first()).filter(|_| best.score.centipawns() >= 0) else { return Ok(best) };
+    let mut others = game.position().legal_moves();
+    others.retain(|legal| line_to_draw(game, *legal).is_none());
+    if others.is_empty() {
+        return Ok(draw(line));
+    }
+    let other = explainer.best_of(game, &others)?;
+    Ok(if other.score.centipawns() < 0 { draw(line) } else { other })
+}
+
+fn drawing_move(game: &Game) -> Option<Move> {
+    game.position().legal_moves().into_iter().find(|&legal| game.after(legal).is_drawn_by_rule(true))
+}
+
+/// The move, if it draws by rule, or the move and a reply that does.
+fn line_to_draw(game: &Game, legal: Move) -> Option<Vec<Move>> {
+    let next = game.after(legal);
+    if next.is_drawn_by_rule(true) { Some(vec![legal]) } else { Some(vec![legal, drawing_move(&next)?]) }
+}
+
+fn draw(line: Vec<Move>) -> Record {
+    Record { score: Score::Proven(Verdict::Draw), network: None, line }
+}
+
+/// The rule that ends the game with the move or with the reply to it, if one does.
+fn drawing_rule(game: &Game, played: &Record) -> Option<Rule> {
+    let mut game = game.clone();
+    for &legal in played.line.iter().take(2) {
+        game.play(legal);
+        if game.is_drawn_by_rule(true) {
+            return Some(if game.is_drawn_by_rule(false) { Rule::Repetition } else { Rule::FiftyMoves });
+        }
+    }
+    None
 }

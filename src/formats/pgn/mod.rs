@@ -2,6 +2,7 @@
 //! nothing in it is lost, whatever its encoding.
 
 mod game;
+mod remarks;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -9,5 +10,6 @@ mod token;
 mod write;
 
 pub use game::MainLine;
+pub use remarks::Place;
 pub use split::{Chunk, chunks};
 pub use write::{Note, annotated, game_from_line};

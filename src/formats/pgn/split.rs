@@ -1,20 +1,34 @@
 //! Finds where one game ends and the next begins, even if the first is broken.
 
-use std::io::{self, BufRead};
+use std::{
+    io::{self, BufRead},
+    iter::Peekable,
+};
 
 use super::token::{Token, tag, tokens};
 use crate::formats::Lines;
 
-const LARGEST_GAME_MIB: usize = 4;
+pub const LARGEST_GAME_MIB: usize = 4;
+/// More than a game may have, so that an oversized game on one line can still be passed over.
+const LONGEST_LINE_MIB: usize = 64;
 
 /// A game, or text between games, with LF line ends. Together the chunks are the whole input.
 #[derive(Debug)]
 pub struct Chunk {
     pub bytes: Vec<u8>,
     pub first_line: usize,
+    pub(super) extent: Extent,
 }
 
-/// What the chunk in hand has had so far.
+/// A game that is over the limit comes in pieces, which are never read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    OversizedStart,
+    OversizedRest,
+}
+
+/// What the game in hand has had so far.
 #[derive(Default)]
 struct Seen {
     first_tag: Option<Vec<u8>>,
@@ -56,36 +70,42 @@ impl Seen {
     }
 }
 
-struct Splitter<R> {
-    lines: Lines<R>,
+struct Splitter<R: BufRead> {
+    lines: Peekable<Lines<R>>,
     number: usize,
     line: Vec<u8>,
     /// How much of the line earlier chunks have had.
     taken: usize,
+    seen: Seen,
+    /// Whether the game in hand has gone over the limit.
+    is_oversized: bool,
 }
 
 impl<R: BufRead> Splitter<R> {
     fn read(&mut self) -> io::Result<Option<Chunk>> {
-        let mut chunk = Chunk { bytes: Vec::new(), first_line: self.number.max(1) };
-        let mut seen = Seen::default();
+        let extent = if self.is_oversized { Extent::OversizedRest } else { Extent::Whole };
+        let mut chunk = Chunk { bytes: Vec::new(), first_line: self.number.max(1), extent };
         loop {
             let rest = &self.line[self.taken..];
-            let boundary = seen.next_game(rest);
+            let boundary = self.seen.next_game(rest);
             let own = &rest[..boundary.unwrap_or(rest.len())];
             chunk.bytes.extend(own);
             self.taken += own.len();
-            if chunk.bytes.len() > LARGEST_GAME_MIB << 20 {
-                let line = chunk.first_line;
-                return Err(io::Error::other(format!(
-                    "the game at line {line} is over the limit of {LARGEST_GAME_MIB} MiB"
-                )));
+            let is_full = chunk.bytes.len() > LARGEST_GAME_MIB << 20;
+            if is_full && !self.is_oversized {
+                (chunk.extent, self.is_oversized) = (Extent::OversizedStart, true);
             }
             if boundary.is_some() {
+                (self.seen, self.is_oversized) = (Seen::default(), false);
+            }
+            if boundary.is_some() || is_full {
                 return Ok(Some(chunk));
             }
-            let Some((number, line)) = self.lines.next().transpose()? else {
-                return Ok(Some(chunk).filter(|chunk| !chunk.bytes.is_empty()));
-            };
+            // The text in hand goes out before the end of the input, or its failure.
+            if !chunk.bytes.is_empty() && !matches!(self.lines.peek(), Some(Ok(_))) {
+                return Ok(Some(chunk));
+            }
+            let Some((number, line)) = self.lines.next().transpose()? else { return Ok(None) };
             (self.number, self.line, self.taken) = (number, line, 0);
             self.line.push(b'\n');
         }
@@ -93,6 +113,8 @@ impl<R: BufRead> Splitter<R> {
 }
 
 pub fn chunks(input: impl BufRead) -> impl Iterator<Item = io::Result<Chunk>> {
-    let mut splitter = Splitter { lines: Lines::new(input), number: 0, line: Vec::new(), taken: 0 };
+    let lines = Lines::with_limit(input, LONGEST_LINE_MIB).peekable();
+    let mut splitter =
+        Splitter { lines, number: 0, line: Vec::new(), taken: 0, seen: Seen::default(), is_oversized: false };
     std::iter::from_fn(move || splitter.read().transpose())
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::rules::{is_mark, is_null_move, plain_dashes, promotion_in_parentheses};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     Tag,
@@ -10,22 +12,24 @@ pub enum Token {
     UnclosedComment,
     Open,
     Close,
-    /// `$2`, or a free-standing mark such as `!?` or `+-`.
+    /// `$2`, or a free-standing mark such as `!?`, `±` or `e.p.`.
     Glyph,
     Number,
     Result,
-    /// A move, if all is well.
+    /// A move or a null move, if all is well.
     Word,
 }
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
-const RESULTS: [&str; 8] = ["1-0", "0-1", "1/2-1/2", "*", "1/2", "½-½", "1–0", "0–1"];
+/// The byte order mark, and the spaces of web pages and typeset text.
+const WIDE_SPACES: [&str; 6] = ["\u{feff}", "\u{a0}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}"];
+const RESULTS: [&str; 9] = ["1-0", "0-1", "1/2-1/2", "*", "1/2", "½-½", "½", "1:0", "0:1"];
 
 /// How many bytes of spacing the text starts with.
 fn spacing(text: &[u8]) -> Option<usize> {
-    let wide = [BYTE_ORDER_MARK, NO_BREAK_SPACE].into_iter().find(|space| text.starts_with(space));
-    wide.map(<[u8]>::len).or((*text.first()? <= b' ').then_some(1))
+    if *text.first()? <= b' ' {
+        return Some(1);
+    }
+    WIDE_SPACES.iter().find(|space| text.starts_with(space.as_bytes())).map(|space| space.len())
 }
 
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = (Token, Range<usize>)> {
@@ -46,15 +50,32 @@ fn first_token(text: &[u8]) -> (Token, usize) {
     match text[0] {
         b'{' => through(b'}').map_or((Token::UnclosedComment, text.len()), |length| (Token::Comment, length)),
         b';' | b'%' => (Token::Comment, through(b'\n').unwrap_or(text.len())),
-        b'[' => (Token::Tag, tag_length(text)),
+        b'[' => (Token::Tag, strict_tag_length(text).unwrap_or_else(|| loose_tag_length(text))),
         b'(' => (Token::Open, 1),
         b')' => (Token::Close, 1),
         _ => word(text),
     }
 }
 
-/// A tag ends at the bracket after a quotation mark, or failing that with its line.
-fn tag_length(text: &[u8]) -> usize {
+/// The length of a tag whose value is a proper string, in which a backslash escapes the next character.
+fn strict_tag_length(text: &[u8]) -> Option<usize> {
+    let opening = text.iter().position(|byte| b"\"\\\n".contains(byte)).filter(|&at| text[at] == b'"')?;
+    let mut is_escaped = false;
+    for (at, &byte) in text.iter().enumerate().skip(opening + 1) {
+        match byte {
+            b'\n' => break,
+            b'"' if !is_escaped => {
+                let bracket = at + 1 + text[at + 1..].iter().position(|byte| !b" \t".contains(byte))?;
+                return (text[bracket] == b']').then_some(bracket + 1);
+            }
+            _ => is_escaped = byte == b'\\' && !is_escaped,
+        }
+    }
+    None
+}
+
+/// Many programs escape nothing. Their tags end at the bracket after a quotation mark, or failing that with the line.
+fn loose_tag_length(text: &[u8]) -> usize {
     let mut follows_quote = false;
     for (at, &byte) in text.iter().enumerate() {
         match byte {
@@ -76,17 +97,28 @@ fn word(text: &[u8]) -> (Token, usize) {
     if text[digits..].starts_with("…".as_bytes()) {
         return (Token::Number, digits + "…".len());
     }
-    let ends = |at: &usize| b"{}()[;$".contains(&text[*at]) || spacing(&text[*at..]).is_some();
-    let word = &text[..(1..text.len()).find(ends).unwrap_or(text.len())];
-    let is_null_move = word == b"--";
-    let is_mark = word[0] == b'$' || word == b"e.p." || word.iter().all(|byte| b"!?+-=/#".contains(byte));
-    let token = match word {
-        _ if RESULTS.iter().any(|result| result.as_bytes() == word) => Token::Result,
-        _ if digits == word.len() => Token::Number,
-        _ if is_mark && !is_null_move => Token::Glyph,
+    let mut length = word_end(text, 1);
+    if matches!(text[length - 1], b'1' | b'8' | b'=') && digits == 0 {
+        // Room for a figurine in parentheses.
+        let following = String::from_utf8_lossy(&text[length..text.len().min(length + 5)]);
+        if let Some(promotion) = promotion_in_parentheses(&following) {
+            length = word_end(text, length + promotion);
+        }
+    }
+    let word = String::from_utf8_lossy(&text[..length]);
+    let token = match &*word {
+        word if RESULTS.contains(&plain_dashes(word).as_str()) => Token::Result,
+        word if is_null_move(word) => Token::Word,
+        _ if digits == length => Token::Number,
+        word if is_mark(word) => Token::Glyph,
         _ => Token::Word,
     };
-    (token, word.len())
+    (token, length)
+}
+
+fn word_end(text: &[u8], from: usize) -> usize {
+    let ends = |at: &usize| b"{}()[;$".contains(&text[*at]) || spacing(&text[*at..]).is_some();
+    (from..text.len()).find(ends).unwrap_or(text.len())
 }
 
 /// A tag's name and value.
@@ -94,6 +126,8 @@ pub fn tag(text: &[u8]) -> (&[u8], &[u8]) {
     let inside = text[1..].trim_ascii_start();
     let (name, rest) = inside.split_at(inside.iter().take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_').count());
     let is_value = |byte: &u8| !b"\"] \t".contains(byte);
-    let bounds = rest.iter().position(is_value).zip(rest.iter().rposition(is_value));
-    (name, bounds.map_or(&[], |(first, last)| &rest[first..=last]))
+    match (rest.iter().position(is_value), rest.iter().rposition(is_value)) {
+        (Some(first), Some(last)) => (name, &rest[first..=last]),
+        _ => (name, &[]),
+    }
 }

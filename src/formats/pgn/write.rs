@@ -2,17 +2,18 @@
 
 use shakmaty::{Chess, KnownOutcome, Move, Position};
 
-use super::{Chunk, MainLine, token::Token};
+use super::{
+    Chunk, Place,
+    remarks::SIGNATURE,
+    token::{Token, tokens},
+};
 use crate::rules::{after_line, fen, numbered_line};
 
-/// Starts each comment of ours.
-pub(super) const SIGNATURE: &str = "Torres:";
 const WIDTH: usize = 79;
 
 pub struct Note {
-    /// The index of the move in the main line.
-    pub ply: usize,
-    /// The position before that move.
+    pub place: Place,
+    /// The position before the move.
     pub position: Chess,
     /// The number of a numeric annotation glyph.
     pub glyph: u8,
@@ -34,22 +35,25 @@ fn wrapped(text: &str) -> String {
 }
 
 /// The chunk with the notes, which are in the order of their moves.
-pub fn annotated(chunk: &Chunk, line: &MainLine, notes: &[Note]) -> Vec<u8> {
+pub fn annotated(chunk: &Chunk, notes: &[Note]) -> Vec<u8> {
     let mut insertions = Vec::new();
     for note in notes {
-        let ply = &line.plies[note.ply];
-        insertions.extend(ply.glyph_at.map(|at| (at, format!(" ${}", note.glyph))));
+        let Place { glyph_at, note_at } = note.place;
+        insertions.extend(glyph_at.map(|at| (at, format!(" ${}", note.glyph))));
         // A brace would end the comment, and brackets hold commands for GUIs.
         let comment = note.comment.replace(['{', '['], "(").replace(['}', ']'], ")");
         let text = wrapped(&format!("{{{SIGNATURE} {comment}}} ({})", numbered_line(&note.position, &note.better)));
-        let rest = &chunk.bytes[ply.note_at..];
-        let resumes = super::token::tokens(rest).next().is_some_and(|(token, _)| token == Token::Word);
-        let ending = match resumes && note.position.turn().is_white() {
-            true => format!("\n{}...", note.position.fullmoves()),
-            false => if rest.starts_with(b"\n") { "" } else { "\n" }.into(),
+        let rest = &chunk.bytes[note_at..];
+        let resumes = tokens(rest).next().is_some_and(|(token, _)| token == Token::Word);
+        let ending = if resumes && note.position.turn().is_white() {
+            format!("\n{}...", note.position.fullmoves())
+        } else if rest.starts_with(b"\n") {
+            String::new()
+        } else {
+            "\n".into()
         };
-        let opening = if chunk.bytes[..ply.note_at].ends_with(b"\n") { "" } else { "\n" };
-        insertions.push((ply.note_at, format!("{opening}{text}{ending}")));
+        let opening = if chunk.bytes[..note_at].ends_with(b"\n") { "" } else { "\n" };
+        insertions.push((note_at, format!("{opening}{text}{ending}")));
     }
     let (mut output, mut copied) = (Vec::new(), 0);
     for (at, text) in insertions {
