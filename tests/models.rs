@@ -134,7 +134,6 @@ fn a_malformed_model_is_refused_with_its_cause_and_no_panic() {
     assert!(refused(|graph| graph.initializer.clear()).contains("'weights'"));
     assert!(refused(|graph| graph.input.push(batch_of("more", "N", 1))).contains("it has 2 inputs"));
     assert!(refused(|graph| graph.node[1].op_type = "Unheard".into()).contains("not a usable ONNX model"));
-    assert!(refused(|graph| graph.node = vec![node("Relu", &["features"], "scores"); 2001]).contains("2000 nodes"));
     let narrow = refused(|graph| {
         graph.input[0] = batch_of("features", "N", 2);
         graph.initializer[0].dims = vec![2, 139];

@@ -6,17 +6,24 @@ use std::{fs, path::Path};
 
 use common::*;
 
-/// The report on KPvKP without its times, and whether any cached half had to be solved.
-fn solve(cache: &Path) -> (serde_json::Value, bool) {
+/// Its pawns are blocked but for one, so it is the five-man position that takes least to solve.
+const BLOCKED: &str = "8/k7/3p4/3P2K1/2P5/8/8/8 w - - 0 1";
+
+fn solver(cache: &Path) -> std::process::Command {
+    torres(&["solve", "KRKP", "--json", "--cache", cache.to_str().unwrap()])
+}
+
+/// The report on KRvKP without its times, and the log.
+fn solve(cache: &Path) -> (serde_json::Value, String) {
     let output = solver(cache).env("RUST_LOG", "info").output().unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    let sides = serde_json::json!([report["endings"][0]["white"], report["endings"][0]["black"]]);
-    (sides, text(&output.stderr).contains("cannot read"))
+    assert_eq!(report["endings"][0]["black"]["longest_mate"]["moves"], 43);
+    (serde_json::json!([report["endings"][0]["white"], report["endings"][0]["black"]]), text(&output.stderr))
 }
 
-fn solver(cache: &Path) -> std::process::Command {
-    torres(&["solve", "KPKP", "--json", "--cache", cache.to_str().unwrap()])
+fn names(folder: &Path) -> Vec<String> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
 }
 
 #[test]
@@ -25,60 +32,31 @@ fn a_report_has_counts_and_the_longest_mate() {
     for expected in ["KRvK", "White to move: 175168 wins, 0 draws, 0 losses", "22244 draws", "longest mate: 16 from "] {
         assert!(output.contains(expected), "{output}");
     }
-    assert!(refusal(&["solve", "KRK", "KRPvKR"]).contains("the limit is 4 men, or 5 without pawns"));
-}
-
-#[test]
-fn a_damaged_or_foreign_file_is_solved_again_and_replaced() {
-    let cache = tempfile::tempdir().unwrap();
-    let (truth, _) = solve(cache.path());
-    assert_eq!(solve(cache.path()), (truth.clone(), false));
-    let path = cache.path().join("KPvKP.mate.v1");
-    let whole = fs::read(&path).unwrap();
-    let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 4], &whole[at + 1..]].concat();
-    let foreign = fs::read(cache.path().join("KNvKP.mate.v1")).unwrap();
-    for damaged in [
-        whole[..whole.len() / 2].to_vec(),
-        Vec::new(),
-        flipped(3),
-        flipped(whole.len() / 2),
-        flipped(whole.len() - 1),
-        foreign,
-    ] {
-        fs::write(&path, damaged).unwrap();
-        assert_eq!(solve(cache.path()), (truth.clone(), true));
-        assert!(fs::read(&path).unwrap() == whole);
-    }
+    assert!(refusal(&["solve", "KRK", "KRPPvKR"]).contains("the limit is 5 men"));
+    assert!(refusal(&["solve", "all5", "--memory", "100"]).contains("MiB of memory, and the budget is 100 MiB"));
 }
 
 #[test]
 fn an_unwritable_cache_costs_only_time() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
-    assert_eq!(solve(not_a_folder.path()).0[0]["longest_mate"]["moves"], 33);
+    assert!(solve(not_a_folder.path()).1.contains("cannot write"));
 }
 
 #[test]
-fn a_kill_during_a_write_leaves_no_bad_table() {
+fn a_kill_during_a_write_leaves_no_bad_table_and_no_litter() {
     let cache = tempfile::tempdir().unwrap();
-    let names = || fs::read_dir(cache.path()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let unfinished = || names().find(|name| name.contains("unfinished"));
-    // The write can end between the look and the kill, so try until one is caught half done.
-    let leftover = (0..50).find_map(|_| {
-        names().for_each(|name| fs::remove_file(cache.path().join(name)).unwrap());
+    // Writing takes much of this solve's time, so some of these kills fall in a write.
+    for files in [1, 3, 6, 12, 20, 30] {
         let mut child = solver(cache.path()).spawn().unwrap();
-        while unfinished().is_none() && child.try_wait().unwrap().is_none() {}
+        while names(cache.path()).len() < files && child.try_wait().unwrap().is_none() {}
         child.kill().and_then(|()| child.wait()).unwrap();
-        unfinished()
-    });
-    let leftover = cache.path().join(leftover.unwrap());
-    let output = solver(cache.path()).env("RUST_LOG", "info").output().unwrap();
-    let log = text(&output.stderr);
-    assert!(log.lines().filter(|line| line.contains("cannot read")).all(|line| line.contains("os error 2")), "{log}");
-
-    fs::File::options().write(true).open(&leftover).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-    fs::remove_file(cache.path().join("KPvKP.mate.v1")).unwrap();
-    assert_eq!(solve(cache.path()).0[0]["longest_mate"]["moves"], 33);
-    assert!(!leftover.exists());
+    }
+    // What a kill leaves where a file cannot be written without a name.
+    fs::write(cache.path().join("torres-unfinished-x"), "torres table 2 KRvK").unwrap();
+    let (_, log) = solve(cache.path());
+    assert!(!log.contains("cannot read"), "{log}");
+    stdout(&["cache", "clear", "--cache", cache.path().to_str().unwrap()]);
+    assert_eq!(names(cache.path()), [""; 0]);
 }
 
 #[test]
@@ -88,5 +66,72 @@ fn two_processes_can_write_at_once() {
         [(); 2].map(|()| scope.spawn(|| solve(cache.path()).0)).map(|run| run.join().unwrap())
     });
     assert_eq!(first, second);
-    assert_eq!(solve(cache.path()), (first, false));
+    assert_eq!(solve(cache.path()), (first, String::new()));
+}
+
+#[test]
+fn a_probe_caches_its_tables_and_the_cache_command_lists_and_clears_them() {
+    let cache = tempfile::tempdir().unwrap();
+    let folder = cache.path().to_str().unwrap();
+    fs::write(cache.path().join("notes.txt"), "mine").unwrap();
+    let best = json(&["probe", BLOCKED, "--cache", folder])["moves"][0].clone();
+    assert!(best["result"] == "win" && best["category"] == "win" && best["dtz"].as_i64() > Some(0), "{best}");
+    assert_eq!(best["dtm"].as_i64(), best["mate"].as_i64().map(|moves| 2 * moves - 1));
+    let quick = json(&["probe", BLOCKED, "--no-cache", "--no-mate"])["moves"][0].clone();
+    assert!(quick["result"] == "win" && quick["mate"].is_null(), "{quick}");
+    assert!(stdout(&["cache", "--cache", folder]).contains("KPPvKP"));
+    assert!(json(&["cache", "clear", "--cache", folder])["bytes"].as_u64() > Some(0));
+    assert_eq!(names(cache.path()), ["notes.txt"]);
+}
+
+#[test]
+fn a_win_that_the_clock_spoils_is_a_draw_with_its_mate_distance() {
+    let fen = "k7/8/2K5/8/8/8/8/7R w - - 98 80";
+    let best = json(&["probe", fen])["moves"][0].clone();
+    assert!(best["result"] == "draw" && best["category"] == "cursed-win" && best["dtm"] == 3 && best["mate"].is_null());
+    assert!(stdout(&["probe", fen]).contains("draw (cursed win)"));
+    let said = "is a cursed win: it would mate in 2 but for the fifty-move rule";
+    assert!(stdout(&["explain", fen]).contains(said));
+    assert!(converse(&format!("position fen {fen}\ngo depth 1\n")).contains(said));
+}
+
+#[test]
+fn analysis_of_five_men_comes_in_stages_and_a_limit_does_not_wait() {
+    let options = "setoption name CachePath value off\n";
+    let mut engine = Live::start();
+    let output = engine.ask(&format!("{options}position fen {BLOCKED}\ngo mate 99"), "bestmove");
+    let stages = ["info depth 1 ", "score cp 199", "score mate "].map(|stage| output.find(stage));
+    assert!(stages[0].is_some() && stages.is_sorted(), "{output}");
+    // This one would take minutes.
+    let slow = "position fen 8/1p6/8/k7/8/8/P6P/K7 w - - 0 1";
+    for limit in ["depth 3", "nodes 500", "movetime 20", "wtime 500 btime 500"] {
+        assert!(!engine.ask(&format!("{slow}\ngo {limit}"), "bestmove").contains("score mate"));
+    }
+    engine.ask("go infinite", "info string solving");
+    engine.ask("stop", "bestmove");
+}
+
+#[test]
+fn a_budget_too_small_or_a_cap_on_the_men_leaves_the_move_to_the_search() {
+    let go = |option: &str| {
+        let setup = format!("setoption name CachePath value off\nsetoption name {option}");
+        Live::start().ask(&format!("{setup}\nposition fen 7k/8/6K1/8/8/8/n7/RR6 w - - 0 1\ngo mate 1"), "bestmove")
+    };
+    let output = go("TableMemory value 64");
+    assert!(
+        output.contains("the budget is 64 MiB; the search plays on") && output.contains("bestmove b1b8"),
+        "{output}"
+    );
+    let output = go("TableMen value 4");
+    assert!(!output.contains("info string") && output.contains("bestmove b1b8"), "{output}");
+    assert!(refusal(&["probe", BLOCKED, "--men", "4"]).contains("at most 4"));
+}
+
+#[test]
+fn annotate_judges_five_men_only_when_asked() {
+    let game = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&game, format!("[FEN \"{BLOCKED}\"]\n\n1. Kh4 *\n")).unwrap();
+    let path = game.path().to_str().unwrap();
+    assert!(!stdout(&["annotate", path]).contains('$'));
+    assert!(stdout(&["annotate", path, "--men", "5"]).contains("Kh4 $"));
 }

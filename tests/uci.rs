@@ -114,3 +114,27 @@ fn a_users_own_model_takes_over() {
     assert_eq!(own, ask("setoption name Network value softmax"));
     assert_ne!(own, ask("setoption name WeightsFile value"));
 }
+
+#[test]
+fn a_depth_past_the_limit_is_cut_with_a_message() {
+    let output = converse("position fen k7/8/8/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 96 90\ngo depth 101\n");
+    assert!(output.contains("limit of 100 plies") && output.contains("info depth 100 "), "{output}");
+}
+
+#[test]
+fn a_comment_is_left_out_when_the_clock_has_no_time_for_it() {
+    let go =
+        |clock| converse(&format!("setoption name Explain value true\nposition fen {MATE_IN_15}\ngo wtime {clock}\n"));
+    assert!(go(60_000).contains("why: "));
+    assert!(go(2).contains("too little time") && !go(2).contains("why: "));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_engine_plays_on_with_what_memory_and_threads_the_system_gives() {
+    let input = "setoption name Hash value 4096\nucinewgame\nsetoption name Threads value 256\n\
+        setoption name CachePath value off\nposition fen 8/8/8/3k4/8/8/8/KBN5 w - - 0 1\ngo depth 1\n";
+    let script = "ulimit -v 900000; printf %s \"$1\" | \"$0\"";
+    let output = text(&std::process::Command::new("sh").args(["-c", script, BINARY, input]).output().unwrap().stdout);
+    assert!(output.contains("the system refuses 4096 MiB") && best_moves(&output).len() == 1, "{output}");
+}

@@ -2,10 +2,11 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use torres_tablebase::Tablebase;
+use torres_tablebase::{MAX_MEN, Tablebase};
 
 use super::common::{Outcome, SyzygyArguments, about};
 use crate::{
+    endings::QUICK_MEN,
     engine::{Analyst, External, Limits},
     explain::{Explainer, Library},
 };
@@ -45,6 +46,11 @@ pub struct LimitArguments {
 }
 
 impl LimitArguments {
+    /// Up to how many men a table is worth waiting for: all, unless a search limit asks for a quick answer.
+    pub fn patient_men(&self) -> usize {
+        if self.or(Limits::default()).is_unlimited() { MAX_MEN } else { QUICK_MEN }
+    }
+
     pub fn or(&self, default: Limits) -> Limits {
         let move_time = self.movetime.map(|time| Duration::from_millis(time.into()));
         let given = Limits { move_time, depth: self.depth, nodes: self.nodes, ..Limits::default() };
@@ -67,7 +73,13 @@ pub struct ExplainerArguments {
 
 impl ExplainerArguments {
     pub fn explainer(&self, tables: Tablebase) -> Outcome<Explainer> {
-        let mut explainer = Explainer::with_engine(self.syzygy.engine(tables)?);
+        self.explainer_waiting(tables, self.limits.patient_men())
+    }
+
+    pub fn explainer_waiting(&self, tables: Tablebase, patient_men: usize) -> Outcome<Explainer> {
+        let mut engine = self.syzygy.engine(tables)?;
+        engine.settings.patient_men = patient_men;
+        let mut explainer = Explainer::with_engine(engine);
         explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
         explainer.outside = self.engine.start()?;
         // The time is a backstop for positions where the depth is out of reach.

@@ -5,11 +5,14 @@ use std::{
     path::PathBuf,
 };
 
+use torres_tablebase::MAX_MEN;
+
 use super::{
     analysis::ExplainerArguments,
     common::{Outcome, TableArguments, about, progress_through, warn},
 };
 use crate::{
+    endings::QUICK_MEN,
     explain::ExplanationJson,
     formats::{self, pgn},
     rules::counted,
@@ -18,8 +21,8 @@ use crate::{
 
 /// Write games out again, with their mistakes marked and explained
 ///
-/// Every move in an ending of up to four men is judged by the tables. With --engine, so are the others,
-/// by that engine (depth 12 by default).
+/// Every move in an ending of up to four men, or five with --men 5, is judged by the tables.
+/// With --engine, so are the others, by that engine (depth 12 by default).
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres annotate games.pgn > annotated.pgn")]
 pub struct Arguments {
@@ -46,7 +49,7 @@ struct Mistake {
 pub fn run(arguments: &Arguments) -> Outcome {
     let path = &arguments.file;
     let chunks = pgn::chunks(formats::open(path).map_err(about(path))?);
-    let mut explainer = arguments.explainer.explainer(arguments.tables.tables())?;
+    let mut explainer = arguments.explainer.explainer_waiting(arguments.tables.tables_of(QUICK_MEN), MAX_MEN)?;
     let (mut output, bar) = (io::BufWriter::new(io::stdout().lock()), progress_through(path));
     let (mut games, mut broken, mut marked) = (0, 0, 0);
     for chunk in chunks {

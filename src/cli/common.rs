@@ -8,10 +8,10 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use torres_tablebase::{Options, Tablebase};
+use torres_tablebase::{MAX_MEN, Options, Tablebase};
 
 use crate::{
-    endings::Syzygy,
+    endings::{Syzygy, cache_cap},
     engine::Engine,
     network::{Kind, Network},
 };
@@ -29,11 +29,28 @@ pub struct TableArguments {
     /// Neither read nor write solved endings
     #[arg(long, conflicts_with = "cache")]
     no_cache: bool,
+    /// The cache's cap; 0 lifts it [default: 2048]
+    #[arg(long, value_name = "MIB")]
+    cache_size: Option<u64>,
+    /// The memory for tables and for solving [default: 1024]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(16..))]
+    memory: Option<u32>,
+    /// Use Torres's tables for up to this many men [default: 5; for annotate, 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=MAX_MEN as i64))]
+    men: Option<u8>,
 }
 
 impl TableArguments {
     pub fn tables(&self) -> Tablebase {
+        self.tables_of(MAX_MEN)
+    }
+
+    /// With `men` as the default of `--men`.
+    pub fn tables_of(&self, men: usize) -> Tablebase {
         let mut options = Options::default();
+        options.max_men = self.men.map_or(men, usize::from);
+        options.cache_mib = self.cache_size.map_or(options.cache_mib, cache_cap);
+        options.memory_mib = self.memory.map_or(options.memory_mib, |size| size as usize);
         options.threads = self.threads.map_or(options.threads, usize::from);
         options.cache = self.cache.clone().or(options.cache).filter(|_| !self.no_cache);
         super::waiting::with_bar(&Tablebase::with_options(options))

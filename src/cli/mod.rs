@@ -2,6 +2,7 @@
 
 mod analysis;
 mod annotate;
+mod cache;
 mod common;
 mod diagnose;
 mod explain;
@@ -16,7 +17,7 @@ use std::{io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
-/// A chess engine that plays endings of up to four men perfectly. With no arguments it speaks UCI.
+/// A chess engine that plays endings of up to five men perfectly. With no arguments it speaks UCI.
 #[derive(Parser)]
 #[command(version, after_help = "Example:\n  printf 'position fen 8/8/3k4/8/8/8/8/KR6 w - -\\ngo depth 1\\n' | torres")]
 struct Arguments {
@@ -31,6 +32,7 @@ enum Command {
     Annotate(annotate::Arguments),
     Suite(suite::Arguments),
     Solve(solve::Arguments),
+    Cache(cache::Arguments),
     Diagnose(diagnose::Arguments),
     Export(export::Arguments),
     Motifs(motifs::Arguments),
@@ -49,6 +51,7 @@ pub fn run() -> ExitCode {
         Some(Command::Annotate(arguments)) => annotate::run(&arguments),
         Some(Command::Suite(arguments)) => suite::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Cache(arguments)) => cache::run(&arguments),
         Some(Command::Diagnose(arguments)) => diagnose::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Motifs(arguments)) => motifs::run(&arguments),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use shakmaty::Position;
-use torres_tablebase::Dtm;
+use torres_tablebase::{Dtm, Metric};
 
 use super::common::{Outcome, SyzygyArguments, TableArguments, print, print_json, warn};
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 /// A drawn line could go on for fifty moves, so it stops after this many plies.
 const DRAWN_PLIES: usize = 20;
 
-/// List every legal move of a position of up to four men, with its exact result
+/// List every legal move of a position of up to five men, with its exact result
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres probe '8/8/3k4/8/8/8/8/KR6 w - - 0 1'")]
 pub struct Arguments {
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Prove the results alone, which is much quicker with five men, and give no mate distances
+    #[arg(long, conflicts_with = "pgn")]
+    no_mate: bool,
     /// Let a game run past fifty moves, as in studies
     #[arg(long)]
     no_fifty_move_rule: bool,
@@ -55,7 +58,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let (position, fifty_move_rule) = (game.position(), !arguments.no_fifty_move_rule);
     let mut engine = arguments.syzygy.engine(arguments.tables.tables())?;
     (engine.settings.lines, engine.settings.fifty_move_rule) = (usize::MAX, fifty_move_rule);
-    let records = engine.probe(&game, &|report| {
+    let metric = if arguments.no_mate { Metric::Dtz } else { Metric::Dtm };
+    let records = engine.probe(&game, metric, &|report| {
         if let Report::Message(message) = report {
             warn(message);
         }
@@ -76,13 +80,39 @@ pub fn run(arguments: &Arguments) -> Outcome {
     } else if records.is_empty() {
         return print(format!("{}\n\nThe game is over: {ending}.", diagram(position)));
     }
-    let mut table =
-        Table::new(["  Move", "Result", "Mate in"].into_iter().chain(records[0].network.map(|_| "Network")));
+    let headings = ["  Move", "Result", "Mate in", "DTZ"];
+    let mut table = Table::new(headings.into_iter().chain(records[0].network.map(|_| "Network")));
     for record in &records {
         let name = format!("{} {}", if is_best(record) { '*' } else { ' ' }, san(position, record.first()));
-        let mate = record.score.mate().map_or("-".into(), |moves| moves.abs().to_string());
-        let cells = [name, record.score.result().map_or("open".into(), |result| result.to_string()), mate];
-        table.row(cells.into_iter().chain(record.network.map(|score| format!("{score:.3}"))));
+        let network = record.network.map(|score| format!("{score:.3}"));
+        table.row([name].into_iter().chain(cells(record)).chain(network));
     }
-    print(format!("{}\n\n{table}\n* as good as any", diagram(position)))
+    let legend = "* as good as any. DTZ is the plies to the next capture, pawn move or mate.";
+    print(format!("{}\n\n{table}\n{legend}", diagram(position)))?;
+    if records.iter().any(|record| record.score.mate().is_none() && mate_without_rule(record).is_some()) {
+        print("A mate in brackets ignores the fifty-move rule.")?;
+    }
+    Ok(())
+}
+
+fn mate_without_rule(record: &Record) -> Option<u32> {
+    record.standing?.moves_to_mate()
+}
+
+/// The result and the two distances.
+fn cells(record: &Record) -> [String; 3] {
+    let result = match (record.standing.and_then(|standing| standing.spoiled()), record.score.result()) {
+        (Some(spoiled), _) => format!("draw ({spoiled})"),
+        (None, Some(result)) => result.to_string(),
+        (None, None) => {
+            if record.score.centipawns() > 0 { "win, clock allowing" } else { "loss, clock allowing" }.into()
+        }
+    };
+    let mate = match (record.score.mate(), mate_without_rule(record)) {
+        (Some(moves), _) => moves.abs().to_string(),
+        (None, Some(moves)) => format!("({moves})"),
+        (None, None) => "-".into(),
+    };
+    let dtz = record.standing.and_then(|standing| standing.dtz?.plies());
+    [result, mate, dtz.map_or("-".into(), |plies| plies.to_string())]
 }

@@ -16,7 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres solve KQvKR kbnk --threads 2")]
 pub struct Arguments {
-    /// Up to four men, or five without pawns; `all` means the 35 endings of three and four men
+    /// Up to five men; `all` means the 35 endings of three and four men, and `all5` the 110 of five
     #[arg(required = true, value_name = "ENDING")]
     endings: Vec<String>,
     #[command(flatten)]
@@ -49,8 +49,12 @@ struct Side {
 #[derive(Serialize)]
 struct Counts {
     wins: u64,
+    /// A part of the wins.
+    cursed_wins: u64,
     draws: u64,
     losses: u64,
+    /// A part of the losses.
+    blessed_losses: u64,
 }
 
 #[derive(Serialize)]
@@ -63,18 +67,25 @@ impl Side {
     fn new(statistics: &Statistics, side: Color) -> Self {
         let (counts, longest) = (statistics.to_move[side], statistics.longest[side].as_ref());
         Self {
-            to_move: Counts { wins: counts.wins, draws: counts.draws, losses: counts.losses },
+            to_move: Counts {
+                wins: counts.wins,
+                cursed_wins: counts.cursed_wins,
+                draws: counts.draws,
+                losses: counts.losses,
+                blessed_losses: counts.blessed_losses,
+            },
             longest_mate: longest.map(|mate| LongestMate { moves: mate.moves, fen: fen(&mate.position) }),
         }
     }
 }
 
 /// Reads the names of endings, `all` among them, and drops repeats.
-fn endings(names: &[String]) -> Outcome<Vec<Material>> {
+pub fn endings(names: &[String]) -> Outcome<Vec<Material>> {
     let mut endings = Vec::new();
     for name in names {
         let named = match name.to_ascii_lowercase().as_str() {
             "all" => [3, 4].map(Material::all).concat(),
+            "all5" => Material::all(5),
             _ => vec![name.parse()?],
         };
         for ending in named {
@@ -88,7 +99,7 @@ fn endings(names: &[String]) -> Outcome<Vec<Material>> {
     Ok(endings)
 }
 
-/// The same, for work that the engine's own tables must cover.
+/// The same, for work that samples whole endings again and again.
 pub fn played_endings(names: &[String]) -> Outcome<Vec<Material>> {
     let endings = endings(names)?;
     match endings.iter().find(|ending| ending.men() > QUICK_MEN) {
@@ -121,8 +132,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
 fn show(ending: &Ending) -> Outcome {
     print(format!("{} ({:.3} s)", ending.ending, ending.seconds))?;
     let sides = [(side_name(Color::White), &ending.white), (side_name(Color::Black), &ending.black)];
-    for (name, Side { to_move: Counts { wins, draws, losses }, .. }) in sides {
-        print(format!("  {name} to move: {wins} wins, {draws} draws, {losses} losses"))?;
+    let part = |count: u64, kind: &str| if count == 0 { String::new() } else { format!(" ({count} {kind})") };
+    for (name, side) in sides {
+        let Counts { wins, cursed_wins, draws, losses, blessed_losses } = side.to_move;
+        let (cursed, blessed) = (part(cursed_wins, "cursed"), part(blessed_losses, "blessed"));
+        print(format!("  {name} to move: {wins} wins{cursed}, {draws} draws, {losses} losses{blessed}"))?;
     }
     for (name, side) in sides {
         if let Some(LongestMate { moves, fen }) = &side.longest_mate {

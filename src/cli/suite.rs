@@ -10,7 +10,7 @@ use std::{
 use super::{
     analysis::{EngineArguments, LimitArguments},
     common::{Outcome, SyzygyArguments, TableArguments, about, print, print_json, progress},
-    solve::played_endings,
+    solve::endings,
 };
 use crate::{
     engine::{Analyst, Limits},
@@ -91,7 +91,7 @@ fn write(arguments: &Arguments) -> Outcome {
         WantedResult::Any => Wanted::Any,
     };
     let (endings, tables, bar) =
-        (played_endings(&arguments.write)?, arguments.tables.tables(), progress(arguments.count.into()));
+        (endings(&arguments.write)?, arguments.tables.tables(), progress(arguments.count.into()));
     let entries = compose(&endings, &wanted, arguments.count as usize, arguments.seed, &tables, &|| bar.inc(1))?;
     drop(bar);
     entries.iter().try_for_each(print)
@@ -106,7 +106,8 @@ fn examine(arguments: &Arguments, path: &Path) -> Outcome {
         _ => return Err(about(path)(format!("the limit is {MOST_ENTRIES} positions")).into()),
     }
     let tables = arguments.tables.tables();
-    let own = arguments.syzygy.engine(tables.clone())?;
+    let mut own = arguments.syzygy.engine(tables.clone())?;
+    own.settings.patient_men = arguments.limits.patient_men();
     let mut analyst = arguments.engine.start()?.unwrap_or(Analyst::Own(own.into()));
     let limits = arguments.limits.or(Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() });
     let (mut rows, bar) = (Vec::new(), progress(entries.len() as u64));

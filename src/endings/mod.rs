@@ -17,6 +17,11 @@ pub fn men(position: &Chess) -> usize {
     position.board().occupied().count()
 }
 
+/// The cap for a size that the user gave, where 0 lifts it.
+pub fn cache_cap(mebibytes: u64) -> u64 {
+    if mebibytes == 0 { u64::MAX } else { mebibytes }
+}
+
 /// A tablebase that leaves the disk alone.
 pub fn uncached(threads: usize) -> Tablebase {
     let mut options = Options::default();

@@ -51,7 +51,7 @@ impl Analyst {
         let next = game.after(legal);
         if next.position().is_game_over() {
             let verdict = if next.position().is_checkmate() { Verdict::Mates(1) } else { Verdict::Draw };
-            return Ok(Record { score: Score::Proven(verdict), network: None, line: vec![legal] });
+            return Ok(Record::new(Score::Proven(verdict), vec![legal]));
         }
         Ok(self.best(&next, limits)?.before(legal))
     }

@@ -25,6 +25,8 @@ pub struct Status {
     /// Grows whenever a step or the whole job ends.
     pub changes: u32,
     pub is_running: bool,
+    /// Of the latest job.
+    pub steps_done: usize,
     pub failure: Option<Error>,
     pub progress: Option<Progress>,
 }
@@ -104,7 +106,9 @@ impl Background {
             return;
         }
         self.slice = Some(Slice::of(position));
-        self.shared.status().is_running = true;
+        let mut status = self.shared.status();
+        (status.is_running, status.steps_done) = (true, 0);
+        drop(status);
         let (shared, cancel) = (Arc::clone(&self.shared), self.cancel.clone());
         let tablebase = tablebase.with_cancel(cancel.clone()).with_progress(move |progress| {
             shared.status().progress = Some(progress.clone());
@@ -140,7 +144,7 @@ fn take_steps(tablebase: &Tablebase, steps: &[Step], shared: &Shared) -> Result<
                 }
             }
         }
-        shared.change(|_| ());
+        shared.change(|status| status.steps_done += 1);
     }
     Ok(())
 }

@@ -76,7 +76,12 @@ pub fn rank(
 }
 
 fn record(probe: &mut Probe, Ranked { probed, network }: Ranked) -> Result<Record, Error> {
-    Ok(Record { score: Score::Proven(probed.verdict), network, line: probe.line(probed)? })
+    Ok(Record {
+        score: Score::Proven(probed.verdict),
+        network,
+        standing: Some(probed.into()),
+        line: probe.line(probed)?,
+    })
 }
 
 /// The best move that is worse than the first or, if all are equal, the second.
@@ -92,7 +97,7 @@ pub fn unaided(task: &Task<'_>) -> Option<Analysis> {
     let mut analysis = Analysis::default();
     for (legal, network) in opinion(task)?.moves {
         if task.allowed.contains(&legal) && analysis.records.len() < task.settings.lines {
-            analysis.records.push(Record { score, network: Some(network), line: vec![legal] });
+            analysis.records.push(Record { network: Some(network), ..Record::new(score, vec![legal]) });
         }
     }
     (!analysis.records.is_empty()).then(|| analysis.unsearched())

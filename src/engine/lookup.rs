@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use shakmaty::Position;
-use torres_tablebase::{Error, Metric, Tablebase};
+use shakmaty::{Move, Position};
+use torres_tablebase::{Error, Metric, Tablebase, Wdl};
 
 use super::{
     background::{Background, Step},
@@ -82,7 +82,11 @@ impl<'a> Lookup<'a> {
             return;
         }
         let failure = self.look().err().or(status.failure);
-        if self.is_done || status.is_running {
+        if status.is_running && status.steps_done > 0 && self.jobs == 0 && !self.has_answer() {
+            // A job for an earlier position has gone on to mate distances, and this one still lacks its result.
+            self.background.cancel();
+            self.seen = Some(0);
+        } else if self.is_done || status.is_running {
             return;
         }
         if let Some(failure) = &failure {
@@ -109,6 +113,29 @@ impl<'a> Lookup<'a> {
         vec![game(Metric::Dtz), game(Metric::Dtm)]
     }
 
+    fn announce(&self, analysis: &Analysis, metric: Metric) {
+        let standing = analysis.records.first().and_then(|best| best.standing);
+        if let Some(sentence) = standing.and_then(|standing| standing.spoiled_sentence()) {
+            self.task.say(&format!("the best move {sentence}"));
+        }
+        (self.task.report)(Report::Analysis(analysis));
+        if metric != Metric::Dtm && self.task.limits.waits_for_tables() {
+            self.task.say("the result is proven, and the mate distance comes next");
+        }
+    }
+
+    /// The allowed moves that keep the result, if the tables have results for them all but not yet distances.
+    pub fn keeping_result(&self) -> Option<Vec<Move>> {
+        let (solved, mut results) = (self.tablebase.solved_only(), Vec::new());
+        for &legal in self.task.allowed {
+            let next = self.task.game.after(legal);
+            let is_drawn = next.is_drawn_by_rule(self.task.settings.fifty_move_rule);
+            results.push(if is_drawn { Wdl::Draw } else { -solved.probe_wdl_after_zeroing(next.position()).ok()? });
+        }
+        let best = results.iter().max()?;
+        Some(self.task.allowed.iter().zip(&results).filter(|(_, wdl)| *wdl == best).map(|(legal, _)| *legal).collect())
+    }
+
     /// Takes the furthest stage that is solved.
     fn look(&mut self) -> Result<(), Error> {
         let tablebase = match men(self.task.game.position()) {
@@ -122,7 +149,7 @@ impl<'a> Lookup<'a> {
             }
             match exact::analyse(self.task, &tablebase, metric) {
                 Ok(analysis) => {
-                    (self.task.report)(Report::Analysis(&analysis));
+                    self.announce(&analysis, metric);
                     (self.found, self.is_done) = (Some(analysis), metric == Metric::Dtm);
                     break;
                 }

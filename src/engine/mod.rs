@@ -9,6 +9,7 @@ mod limits;
 mod lookup;
 mod record;
 mod settings;
+mod standing;
 mod stubborn;
 mod syzygy;
 mod task;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use shakmaty::{Chess, Move};
 use torres_tablebase::Verdict;
 
+use super::standing::{Standing, StandingJson};
 use crate::{
     rules::{numbered_line, san, uci},
     search::{Estimate, Line},
@@ -106,18 +107,24 @@ pub struct Record {
     pub score: Score,
     /// The network's score for the move, in KRK.
     pub network: Option<f32>,
+    /// Set for a move that a table has valued.
+    pub standing: Option<Standing>,
     /// Starts with the move itself.
     pub line: Vec<Move>,
 }
 
 impl Record {
+    pub fn new(score: Score, line: Vec<Move>) -> Self {
+        Self { score, network: None, standing: None, line }
+    }
+
     pub fn first(&self) -> Move {
         self.line[0]
     }
 
     /// The record of `legal`, if this is the best reply to it.
     pub fn before(&self, legal: Move) -> Self {
-        Self { score: self.score.before(legal), network: None, line: [&[legal], &self.line[..]].concat() }
+        Self::new(self.score.before(legal), [&[legal], &self.line[..]].concat())
     }
 
     pub fn json(&self, position: &Chess) -> RecordJson {
@@ -128,6 +135,7 @@ impl Record {
             mate: self.score.mate(),
             centipawns: self.score.result().is_none().then(|| self.score.centipawns()),
             network: self.network.map(f64::from),
+            standing: self.standing.map(|standing| standing.json()).unwrap_or_default(),
             line: numbered_line(position, &self.line),
         }
     }
@@ -141,6 +149,8 @@ pub struct RecordJson {
     mate: Option<i32>,
     centipawns: Option<i32>,
     network: Option<f64>,
+    #[serde(flatten)]
+    standing: StandingJson,
     line: String,
 }
 
@@ -152,7 +162,7 @@ impl From<Line> for Record {
             Estimate::Mate if plies % 2 == 1 => Score::Mate((plies + 1) / 2),
             Estimate::Mate => Score::Mate(-plies / 2),
         };
-        Self { score, network: None, line: moves }
+        Self::new(score, moves)
     }
 }
 

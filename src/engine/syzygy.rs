@@ -1,10 +1,11 @@
 //! Choosing with Syzygy files: they keep the result, and the search looks for a mate among the moves that do.
 
 use shakmaty::Move;
-use torres_tablebase::Wdl;
+use torres_tablebase::{Dtz, Wdl};
 
 use super::{
     record::{Record, Score},
+    standing::Standing,
     task::Task,
 };
 use crate::{endings::SyzygyMove, search::LIKELY_WIN};
@@ -46,20 +47,23 @@ impl Ranking {
             } else if let Some(probed) = self.0.iter().find(|probed| probed.legal == record.first())
                 && !self.is_decisive()
             {
-                records.push(Record { score: score(probed), ..record });
+                records.push(valued(probed, record.line));
             } else {
                 break;
             }
         }
         for probed in &self.0 {
             if records.iter().all(|record| record.first() != probed.legal) {
-                records.push(Record { score: score(probed), network: None, line: vec![probed.legal] });
+                records.push(valued(probed, vec![probed.legal]));
             }
         }
         records
     }
 }
 
-fn score(probed: &SyzygyMove) -> Score {
-    probed.verdict.map_or(Score::Centipawns(LIKELY_WIN * (probed.wdl as i32).signum()), Score::Proven)
+fn valued(probed: &SyzygyMove, line: Vec<Move>) -> Record {
+    let &SyzygyMove { wdl, verdict, plies, .. } = probed;
+    let score = verdict.map_or(Score::Centipawns(LIKELY_WIN * (wdl as i32).signum()), Score::Proven);
+    let dtz = (plies > 0).then_some(if wdl > Wdl::Draw { Dtz::Win(plies) } else { Dtz::Loss(plies) });
+    Record { standing: verdict.map(|_| Standing { wdl, dtm: None, dtz }), ..Record::new(score, line) }
 }

@@ -127,3 +127,41 @@ fn the_search_still_deepens_after_a_vain_wait_for_the_table() {
     });
     assert_eq!(depths.into_inner(), [1, 2, 3, 4]);
 }
+
+#[test]
+fn draws_by_the_clock_do_not_spoil_a_later_search_of_the_same_board() {
+    let mut engine = Engine::new(quick(1));
+    let mut score = |clock, plies| {
+        let game = game(&format!("8/8/8/3k4/8/8/8/RRB1KB2 w - - {clock} 80"), "");
+        engine.analyse(&game, &depth(plies)).unwrap().records[0].score
+    };
+    assert_eq!(score(96, 12), Score::Centipawns(0));
+    assert!(score(0, 12).mate().is_some());
+    assert_eq!(score(96, 6), Score::Centipawns(0));
+}
+
+#[test]
+#[ignore = "needs the four-man Syzygy files in SYZYGY_PATH"]
+fn syzygy_files_keep_the_result_and_the_search_finds_the_mate() {
+    let folder = std::path::PathBuf::from(std::env::var("SYZYGY_PATH").unwrap());
+    let results_only = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir(&folder).unwrap().flatten().filter(|file| file.path().extension().unwrap() == "rtbw")
+    {
+        std::fs::copy(file.path(), results_only.path().join(file.file_name())).unwrap();
+    }
+    let mut options = quick(1).options();
+    options.max_men = 3;
+    let mut rng = fastrand::Rng::with_seed(12);
+    for folder in [&folder, results_only.path()] {
+        let mut engine = Engine::new(torres_tablebase::Tablebase::with_options(options.clone()));
+        engine.settings.syzygy = Some(crate::endings::Syzygy::open(folder.to_str().unwrap()).unwrap().into());
+        for ending in ["KRKP", "KRKN", "KQRK"].repeat(40) {
+            let game =
+                Game::new(crate::endings::random_position(&ending.parse().unwrap(), shakmaty::Color::White, &mut rng));
+            let Some(chosen) = engine.analyse(&game, &depth(6)).unwrap().records.pop() else { continue };
+            let verdicts = verdicts(&TABLES, &game).unwrap();
+            let (best, own) = (verdicts[0].1, verdicts.iter().find(|(legal, _)| *legal == chosen.first()).unwrap().1);
+            assert!(own.result() == best.result() && (best < Verdict::Mates(3) || own == best), "{game:?}");
+        }
+    }
+}

@@ -66,7 +66,8 @@ impl Engine {
     }
 
     /// The moves as the tables rank them or, beyond the tables, as the Syzygy files do. It never searches.
-    pub fn probe(&self, game: &Game, report: &dyn Fn(Report<'_>)) -> Result<Vec<Record>, Error> {
+    /// With [`Metric::Dtm`] they have both distances.
+    pub fn probe(&self, game: &Game, metric: Metric, report: &dyn Fn(Report<'_>)) -> Result<Vec<Record>, Error> {
         let (limits, signals) = (&Limits::default(), &Signals::new(false));
         let allowed = &limits.allowed(game.position());
         let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, report };
@@ -76,7 +77,15 @@ impl Engine {
             return Ok(ranking.merged(Vec::new()));
         }
         let tablebase = self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule);
-        Ok(exact::analyse(&task, &tablebase, Metric::Dtm)?.records)
+        let mut records = exact::analyse(&task, &tablebase, metric)?.records;
+        let by_zeroing = tablebase.probe_game(game, Metric::Dtz)?;
+        for record in &mut records {
+            let probed = by_zeroing.moves().iter().find(|probed| probed.legal == record.first());
+            if let Some((standing, probed)) = record.standing.as_mut().zip(probed) {
+                standing.dtz = probed.dtz;
+            }
+        }
+        Ok(records)
     }
 
     /// Returns the final analysis. `report` sees each one on the way, the final one included.
@@ -120,6 +129,11 @@ fn choose(
     }
     let (mut searched, lookup) = (Analysis::default(), RefCell::new(lookup));
     let ranking = if lookup.borrow().has_answer() { None } else { Ranking::of(task) };
+    // With several lines the user wants to see the other moves too.
+    let keeps =
+        ranking.is_none() && task.settings.lines == 1 && tablebase.covers(position) && !lookup.borrow().has_answer();
+    let keeping = keeps.then(|| lookup.borrow().keeping_result()).flatten();
+    let task = &Task { allowed: keeping.as_deref().unwrap_or(task.allowed), ..*task };
     let is_overtaken = || {
         let mut lookup = lookup.borrow_mut();
         lookup.poll();

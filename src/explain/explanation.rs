@@ -88,6 +88,10 @@ impl Explanation {
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::from_iter(self.fault.clone());
         sentences.push(self.verdict());
+        for record in [&self.best].into_iter().chain(&self.other) {
+            let spoiled = record.standing.and_then(|standing| standing.spoiled_sentence());
+            sentences.extend(spoiled.map(|sentence| format!("{} {sentence}.", san(&self.position, record.first()))));
+        }
         sentences.extend(self.reasons.iter().map(|reason| format!("{}: {}", reason.name, reason.text)));
         if self.worse().is_some() && self.reasons.is_empty() && self.fault.is_none() {
             sentences.push("No motif separates the two moves.".into());

@@ -4,8 +4,6 @@ use super::Encoding;
 
 /// For a model and its external data together.
 pub const MOST_BYTES: u64 = 16 << 20;
-/// The time that tract takes to optimize a graph grows faster than the square of this.
-pub const MOST_NODES: usize = 2_000;
 /// In all the tensors of a graph. A few bytes can ask for a tensor of any size.
 pub const MOST_NUMBERS: u64 = 100_000_000;
 
@@ -15,8 +13,6 @@ pub enum ModelError {
     Unreadable(#[from] std::io::Error),
     #[error("it is larger than the limit of {} MiB", MOST_BYTES >> 20)]
     TooLarge,
-    #[error("it has more than the limit of {MOST_NODES} nodes")]
-    TooManyNodes,
     #[error("its tensors hold more than the limit of {} million numbers", MOST_NUMBERS / 1_000_000)]
     TooManyNumbers,
     #[error("cannot read its external data '{location}': {cause}")]

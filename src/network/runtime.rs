@@ -18,7 +18,7 @@ use tract_onnx::{
 
 use super::{
     Encoding,
-    error::{MOST_NODES, MOST_NUMBERS, ModelError},
+    error::{MOST_NUMBERS, ModelError},
     external_data::ExternalData,
 };
 use crate::rules::excerpt;
@@ -72,9 +72,7 @@ impl Parsed {
         // The shapes noted inside a graph speak of a batch of N, where ours is a batch of one.
         let mut onnx = tract_onnx::onnx().with_ignore_value_info(true);
         let mut proto = guarded(|| onnx.proto_model_for_read(&mut &*bytes))?;
-        if proto.graph.as_mut().map_or(0, tidy) > MOST_NODES {
-            return Err(ModelError::TooManyNodes);
-        }
+        proto.graph.iter_mut().for_each(drop_dimension_names);
         let total = Arc::new(AtomicU64::new(bytes.len() as u64));
         if let Origin::Folder(folder) = &origin {
             onnx.provider = Arc::new(ExternalData { folder: folder.clone(), total: Arc::clone(&total) });
@@ -124,9 +122,8 @@ fn takes_features(input: &InferenceFact) -> bool {
     has_width && input.datum_type() == Some(f32::datum_type())
 }
 
-/// Counts the nodes of a graph and its subgraphs, and drops the names of their dimensions: tract would parse
-/// each as a formula, with no limit on its depth.
-fn tidy(graph: &mut pb::GraphProto) -> usize {
+/// tract would parse each name as a formula, with no limit on its depth.
+fn drop_dimension_names(graph: &mut pb::GraphProto) {
     for value in graph.input.iter_mut().chain(&mut graph.output) {
         if let Some(pb::TypeProto { value: Some(pb::type_proto::Value::TensorType(tensor)), .. }) = &mut value.r#type
             && let Some(shape) = &mut tensor.shape
@@ -136,11 +133,9 @@ fn tidy(graph: &mut pb::GraphProto) -> usize {
             }
         }
     }
-    let mut nodes = graph.node.len();
     for attribute in graph.node.iter_mut().flat_map(|node| &mut node.attribute) {
-        nodes += attribute.g.as_mut().map_or(0, tidy);
+        attribute.g.iter_mut().for_each(drop_dimension_names);
     }
-    nodes
 }
 
 /// Gives every tensor its type and shape. tract computes constants as it goes, so each size is checked first.
@@ -165,8 +160,7 @@ fn typed_within_limits(graph: InferenceModel) -> TractResult<TypedModel> {
     // Some shapes are known only now.
     let typed = graph.into_typed()?;
     for outlet in typed.nodes().iter().flat_map(|node| &node.outputs) {
-        let varies = || ModelError::Damaged("the size of a tensor in it depends on the position".into());
-        Numbers(0).add(outlet.fact.shape.as_concrete().ok_or_else(varies)?)?;
+        Numbers(0).add(outlet.fact.shape.as_concrete().unwrap_or_default())?;
     }
     Ok(typed)
 }

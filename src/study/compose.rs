@@ -8,7 +8,7 @@ use torres_tablebase::{Dtm, Material, Tablebase};
 use crate::{
     endings::{dtm_of_move, random_position},
     formats::epd::Entry,
-    rules::key,
+    rules::{FIFTY_MOVE_PLIES, key},
 };
 
 /// The search gives up after this many unsuitable positions in a row.
@@ -51,7 +51,9 @@ pub fn compose(
             (Wanted::Draw, Dtm::Draw) | (Wanted::Any, _) => true,
             _ => false,
         };
-        if !suits || position.is_game_over() || !seen.insert(key(&position)) {
+        // The fifty-move rule might spoil a longer mate.
+        let fits_clock = distance.plies().is_none_or(|plies| plies <= FIFTY_MOVE_PLIES);
+        if !suits || !fits_clock || position.is_game_over() || !seen.insert(key(&position)) {
             return None;
         }
         let mut best = position.legal_moves().to_vec();

@@ -111,7 +111,7 @@ mod tests {
             (-2, [false, false, false, false, true]),
         ] {
             entry.mate = Some(asked);
-            let answers = scores.map(|score| Record { score, network: None, line: line.clone() });
+            let answers = scores.map(|score| Record::new(score, line.clone()));
             assert_eq!(answers.map(|answer| failure_by_entry(&entry, &answer).is_none()), passes, "dm {asked}");
         }
     }

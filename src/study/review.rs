@@ -138,7 +138,7 @@ fn line_to_draw(game: &Game, legal: Move) -> Option<Vec<Move>> {
 }
 
 fn draw(line: Vec<Move>) -> Record {
-    Record { score: Score::Proven(Verdict::Draw), network: None, line }
+    Record::new(Score::Proven(Verdict::Draw), line)
 }
 
 /// The rule that ends the game with the move or with the reply to it, if one does.

@@ -2,12 +2,12 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
-use torres_tablebase::Options;
+use torres_tablebase::{MAX_MEN, Options};
 use vampirc_uci::UciOptionConfig;
 
 use super::{reply, state::State};
 use crate::{
-    endings::Syzygy,
+    endings::{Syzygy, cache_cap},
     engine::{DEFAULT_HASH_MIB, Settings},
     network::{Kind, Network},
     rules::excerpt,
@@ -15,6 +15,8 @@ use crate::{
 
 /// The protocol's way to write an empty string.
 const EMPTY: &str = "<empty>";
+
+const MOST_MIB: i64 = 1 << 20;
 
 enum Control {
     Check(bool, fn(&mut State, bool)),
@@ -28,6 +30,7 @@ enum Control {
 fn controls() -> Vec<(&'static str, Control)> {
     use Control::{Check, Combo, Spin, Text};
     let overhead = Settings::default().move_overhead.as_millis() as i64;
+    let tables = Options::default();
     vec![
         ("Hash", Spin([DEFAULT_HASH_MIB as i64, 1, 4096], set_hash)),
         ("Threads", Spin([1, 1, 256], |s, threads| s.change_tablebase(|options| options.threads = threads))),
@@ -41,6 +44,23 @@ fn controls() -> Vec<(&'static str, Control)> {
         ("UCI_ShowWDL", Check(false, |s, on| s.show_wdl = on)),
         ("FiftyMoveRule", Check(true, set_fifty_move_rule)),
         ("CachePath", Text(set_cache)),
+        (
+            "CacheSize",
+            Spin([tables.cache_mib as i64, 0, MOST_MIB], |s, size| {
+                s.change_tablebase(|options| options.cache_mib = cache_cap(size as u64))
+            }),
+        ),
+        (
+            "TableMemory",
+            Spin([tables.memory_mib as i64, 16, MOST_MIB], |s, size| {
+                s.change_tablebase(|options| options.memory_mib = size)
+            }),
+        ),
+        (
+            "TableMen",
+            Spin([MAX_MEN as i64, 3, MAX_MEN as i64], |s, men| s.change_tablebase(|options| options.max_men = men)),
+        ),
+        ("BackgroundSolving", Check(true, set_background_solving)),
         ("SyzygyPath", Text(set_syzygy)),
         ("Variety", Check(false, |s, on| s.engine.settings.variety = on)),
         ("Explain", Check(false, |s, on| s.engine.settings.wants_rival = on)),
@@ -57,6 +77,11 @@ fn controls() -> Vec<(&'static str, Control)> {
 fn set_fifty_move_rule(state: &mut State, on: bool) {
     state.engine.settings.fifty_move_rule = on;
     state.engine.hash.clear();
+}
+
+fn set_background_solving(state: &mut State, on: bool) {
+    state.engine.settings.solves_in_background = on;
+    state.engine.stop_solving();
 }
 
 fn set_hash(state: &mut State, mebibytes: usize) {

@@ -184,7 +184,7 @@ fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
 /// Better than losing on time.
 fn any_move(game: &Game, limits: &Limits) -> Analysis {
     let legal = limits.moves.first().or(game.position().legal_moves().first()).copied();
-    let record = legal.map(|legal| Record { score: Score::Centipawns(0), network: None, line: vec![legal] });
+    let record = legal.map(|legal| Record::new(Score::Centipawns(0), vec![legal]));
     Analysis { records: Vec::from_iter(record), depth: 1, ..Analysis::default() }
 }
 

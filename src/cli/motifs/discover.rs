@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use serde::Serialize;
 
-use super::PoolArguments;
+use super::pools::PoolArguments;
 use crate::{
     cli::common::{Outcome, about, print, progress, warn},
     explain::{

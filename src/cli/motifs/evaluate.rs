@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::PoolArguments;
+use super::pools::PoolArguments;
 use crate::{
     cli::common::{Outcome, about, print, print_json, progress},
     explain::{

@@ -3,14 +3,9 @@
 mod discover;
 mod evaluate;
 mod pool;
+mod pools;
 
-use std::path::PathBuf;
-
-use super::{
-    common::{Outcome, TableArguments, about},
-    solve::played_endings,
-};
-use crate::explain::pool::{Part, Pool, of_ending, of_games};
+use super::common::Outcome;
 
 /// Discover and evaluate the motifs that explanations use
 #[derive(clap::Args)]
@@ -32,34 +27,5 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Command::Discover(arguments) => discover::run(arguments),
         Command::Evaluate(arguments) => evaluate::run(arguments),
         Command::Pool(arguments) => pool::run(arguments),
-    }
-}
-
-#[derive(clap::Args)]
-struct PoolArguments {
-    /// Endings, with the winner's men first
-    #[arg(value_name = "ENDING", default_value = "KRK")]
-    endings: Vec<String>,
-    /// Use a file from `torres motifs pool` in place of endings
-    #[arg(long, value_name = "FILE", conflicts_with = "endings")]
-    pool: Option<PathBuf>,
-    /// How many positions of each ending start lines
-    #[arg(long, value_name = "N", default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..=200_000))]
-    positions: u32,
-    #[command(flatten)]
-    tables: TableArguments,
-}
-
-impl PoolArguments {
-    /// Endings in which White never has a choice between a faster and a slower win are left out.
-    fn pools(&self, part: Part) -> Outcome<Vec<Pool>> {
-        let tables = self.tables.tables();
-        let sample = |ending| of_ending(&ending, &tables, part, self.positions as usize);
-        let mut pools = match &self.pool {
-            Some(path) => vec![of_games(path, part).map_err(about(path))?],
-            None => played_endings(&self.endings)?.into_iter().map(sample).collect::<Result<_, _>>()?,
-        };
-        pools.retain(|pool| !pool.good.is_empty());
-        if pools.is_empty() { Err("the pool has no good and bad positions to compare".into()) } else { Ok(pools) }
     }
 }

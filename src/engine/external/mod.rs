@@ -149,7 +149,7 @@ impl External {
 }
 
 fn level(legal: Move) -> Record {
-    Record { score: Score::Centipawns(0), network: None, line: vec![legal] }
+    Record::new(Score::Centipawns(0), vec![legal])
 }
 
 /// Limits under which this many searches cost about as much as one.

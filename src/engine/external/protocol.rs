@@ -105,7 +105,7 @@ impl Progress {
             let line = if line.is_empty() { vec![chosen] } else { line };
             // A search that is stopped midway may leave a move at both its old rank and its new one.
             if records.iter().all(|record| record.first() != line[0]) {
-                records.push(Record { score, network: None, line });
+                records.push(Record::new(score, line));
             }
         }
         records.sort_by_key(|record| record.first() != chosen);

@@ -22,8 +22,8 @@ use crate::{
     value::Distance,
 };
 
-/// How many positions the backward search may examine for each row of the slice, and at most.
-const CHECKS_PER_ROW: usize = 1;
+/// Examining a position takes about as long as solving a row, so the backward search may examine one for each row of
+/// the slice, up to this many.
 const MOST_CHECKS: usize = 200_000;
 
 /// The plies of a position that is not won so far, and of one that never will be.
@@ -56,16 +56,10 @@ impl Correction {
     pub fn new(question: Question, position: &Chess, access: &Access, plain: Plain<'_>) -> Result<Self, Error> {
         let (placement, _) = question.place(position);
         let slice = placement.locate_in(false).slice;
-        let mut search = Search {
-            question: &question,
-            plain,
-            changed: FxHashMap::default(),
-            queue: BinaryHeap::new(),
-            queued: Vec::new(),
-        };
+        let mut search = Search::new(&question, plain);
         // A caller that may not solve has little time, and leaves a long search to one that may.
         let rows = if access.may_solve { slice.rows() } else { slice.rows().min(4096) };
-        let answer = if search.run(position, (CHECKS_PER_ROW * rows).min(MOST_CHECKS), access)? {
+        let answer = if search.run(position, rows.min(MOST_CHECKS), access)? {
             Answer::Few(repetition_key(position), search.changed)
         } else {
             Answer::Slice(access.solve_with_draws(Key { slice, metric: question.metric }, &question.entries())?.into())
@@ -138,7 +132,11 @@ struct Search<'a> {
     queued: Vec<Chess>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(question: &'a Question, plain: Plain<'a>) -> Self {
+        Self { question, plain, changed: FxHashMap::default(), queue: BinaryHeap::new(), queued: Vec::new() }
+    }
+
     /// Returns false if `checks` were not enough.
     fn run(&mut self, root: &Chess, checks: usize, access: &Access) -> Result<bool, Error> {
         for position in &self.question.drawn {
@@ -264,4 +262,60 @@ fn predecessors(position: &Chess) -> Vec<Chess> {
         }
     }
     earlier
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Material, Options, index::Slice, storage::Store};
+
+    #[test]
+    fn correcting_a_few_positions_agrees_with_solving_again() {
+        let access = Access::new(Store::new(Options { cache: None, ..Options::default() }));
+        let (mut rng, mut changed) = (fastrand::Rng::with_seed(9), 0);
+        for (name, metric) in
+            [("KRK", Metric::Dtm), ("KPK", Metric::Dtm), ("KPKP", Metric::Dtz), ("KRKP", Metric::Dtz)].repeat(30)
+        {
+            let mut plain = |position: &Chess, metric| access.look_up(position, metric);
+            let slice = rng.choice(Slice::all_of(&name.parse::<Material>().unwrap())).unwrap();
+            let placement = slice.placement(rng.usize(..64 * slice.rows()));
+            let king = rng.choice(Vec::from_iter(shakmaty::Bitboard(placement.legal(Color::White))));
+            let Some(root) = king.and_then(|king| placement.position(king, Color::White, Color::White)) else {
+                continue;
+            };
+            // Positions on the best line are those that matter.
+            let (mut question, mut walk) =
+                (Question { attacker: Color::White, metric, drawn: Vec::new() }, root.clone());
+            for _ in 0..6 {
+                let mut quiet = Vec::from_iter(walk.legal_moves().into_iter().filter(|legal| !legal.is_zeroing()));
+                quiet.sort_by_key(|&legal| by_move(&walk, legal, metric, &mut plain).unwrap());
+                let Some(legal) = quiet.pop() else { break };
+                walk.play_unchecked(legal);
+                if question.plies(&walk, plain(&walk, metric).unwrap()).is_some() && rng.bool() {
+                    question.drawn.push(walk.clone());
+                }
+            }
+            let mut search = Search::new(&question, &mut plain);
+            if !search.run(&root, 20_000, &access).unwrap() {
+                continue;
+            }
+            let few = Correction { question: question.clone(), answer: Answer::Few(0, search.changed) };
+            let table = access.solve_with_draws(Key { slice, metric }, &question.entries()).unwrap();
+            let whole = Correction { question: question.clone(), answer: Answer::Slice(table.into()) };
+            for child in
+                root.legal_moves().into_iter().filter(|legal| !legal.is_zeroing()).map(|legal| after(&root, legal))
+            {
+                if let Some(plies) = question.plies(&child, plain(&child, metric).unwrap()) {
+                    assert_eq!(
+                        few.correct(&child, plies),
+                        whole.correct(&child, plies),
+                        "{child:?} {:?}",
+                        question.drawn
+                    );
+                    changed += usize::from(whole.correct(&child, plies) != Ok(Some(plies)));
+                }
+            }
+        }
+        assert!(changed > 20, "{changed}");
+    }
 }

@@ -188,3 +188,30 @@ impl Tables for Run<'_> {
         self.cancel.check()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Color;
+
+    use super::*;
+    use crate::{Metric, Options, index::Slice, storage::Pages};
+
+    #[test]
+    fn every_vector_width_gives_the_same_tables() {
+        let (store, cancel) = (Store::new(Options { cache: None, ..Options::default() }), Cancel::new());
+        let run = Run::new(&store, &cancel, None, 1);
+        for (name, metric) in [("KQKR", Metric::Dtm), ("KRKP", Metric::Dtz)] {
+            let key = Key { slice: Slice::all_of(&name.parse().unwrap())[0], metric };
+            let [narrow, wide] = [Vectors::BASELINE, Vectors::widest()].map(|vectors| {
+                let (mut workspace, mut rows) = (Workspace::default(), Vec::new());
+                let solution = solver::solve(&Job { key, drawn: &[], vectors, tables: &run }, &mut workspace).unwrap();
+                for row in 0..key.slice.rows() {
+                    solution.copy(Color::White, row, 1, &mut rows);
+                    solution.copy(Color::Black, row, 1, &mut rows);
+                }
+                rows
+            });
+            assert!(!wide.is_empty() && narrow == wide, "{key}");
+        }
+    }
+}
