@@ -65,5 +65,5 @@ fn impossible_requests_name_their_cause() {
     let scratch = Scratch::new();
     assert!(refusal(&["suite", &scratch.write("empty.epd", "# nothing\n")]).contains("no EPD position"));
     assert!(refusal(&["suite", "--write", "KRK", "--mate", "17"]).contains("only 0 such positions"));
-    assert!(refusal(&["suite", "--write", "KBBKN"]).contains("limit here is 4 men"));
+    assert!(refusal(&["suite", "--write", "KBBKNN"]).contains("limit is 5 men"));
 }

@@ -51,7 +51,8 @@ fn either_side<E>(
     let first =
         Color::from_white(board.white().count() + usize::from(position.turn().is_white()) > board.black().count());
     for attacker in [first, !first] {
-        if let Some((placement, king)) = Placement::of(board, attacker).filter(|(placement, _)| placement.men.len() > 1)
+        if board.by_color(attacker).more_than_one()
+            && let Some((placement, king)) = Placement::of(board, attacker)
         {
             let attacks = position.turn() == attacker;
             if let Some(plies) = plies(&placement, king, Color::from_white(attacks))? {

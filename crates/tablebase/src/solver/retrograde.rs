@@ -56,6 +56,7 @@ pub struct Solution<'a> {
 
 /// It uses the current thread pool if the slice has several lanes.
 pub fn solve<'a>(job: &Job<'_>, workspace: &'a mut Workspace) -> Result<Solution<'a>, Error> {
+    debug_assert!(job.key.slice.has_wins(), "a bare king needs no table");
     let mut sheets = workspace.sheets(job.key)?;
     let frontiers = [(); 3].map(|()| sheets.take_layer());
     let mut lanes = lay_out(job.key, &mut sheets);

@@ -42,7 +42,7 @@ fn sampled_values_follow_from_their_successors_and_each_stage_agrees_with_the_ne
     let mut rng = fastrand::Rng::with_seed(2);
     // A promotion beside like pieces, pieces around blocked pawns, and three pawns.
     for fen in
-        ["8/1P6/8/8/8/k7/8/KNN5 w", "8/8/8/3p4/3P4/k7/8/KB6 w", "r7/8/p7/P7/8/k7/8/7K w", "8/8/3p4/3P4/8/k7/7P/K7 w"]
+        ["8/1P6/8/8/k7/8/8/KNN5 w", "8/8/8/3p4/3P4/k7/8/KB6 w", "r7/8/p7/P7/8/k7/8/7K w", "8/8/3p4/3P4/8/k7/7P/K7 w"]
     {
         let (staged, start) = (tablebase(|_| ()), position(fen));
         let sample: Vec<_> = (0..1500).map(|_| shuffled(&start, &mut rng)).collect();
@@ -60,7 +60,7 @@ fn sampled_values_follow_from_their_successors_and_each_stage_agrees_with_the_ne
 #[test]
 fn a_side_that_is_stalemated_but_for_en_passant_must_take() {
     let (mut rng, mut forced) = (fastrand::Rng::with_seed(3), 0);
-    let start = position("8/8/8/8/2p5/2P4k/1P6/7K w");
+    let start = position("8/8/8/8/1p6/1P5k/P7/7K w");
     for position in (0..40_000).map(|_| shuffled(&start, &mut rng)).filter(|position| position.turn() == Color::White) {
         assert_follows_from_successors(&position);
         for child in position.legal_moves().into_iter().map(|legal| after(&position, legal)) {

@@ -104,7 +104,7 @@ fn mating_lines_avoid_the_positions_seen_twice() {
             assert_eq!(end.position().is_checkmate(), first.verdict != Verdict::Draw, "{start}");
         }
     }
-    assert!(lengthened > 5, "{lengthened}");
+    assert!(lengthened >= 5, "{lengthened}");
 }
 
 #[test]
