@@ -38,6 +38,9 @@ pub fn work(Key { slice, metric }: Key) -> u64 {
 /// What the `targets` need and the store lacks, by wave.
 pub fn missing(store: &Store, targets: &[Key], cancel: &Cancel) -> Result<Vec<Key>, Error> {
     let (mut wanted, mut seen, mut missing) = (targets.to_vec(), FxHashSet::default(), Vec::new());
+    // A target's distances to zeroing give its results too.
+    let by_zeroing = targets.iter().filter(|key| key.metric == Metric::Dtz);
+    seen.extend(by_zeroing.map(|&key| Key { metric: Metric::Wdl, ..key }));
     while let Some(key) = wanted.pop() {
         if seen.insert(to_solve(key)) && store.find(key).is_none() {
             cancel.check()?;

@@ -38,6 +38,9 @@ impl Neighbours {
             let image = if blocks > 1 { symmetry.index(block) } else { 0 };
             let filled = lanes.iter().fold(0, |filled, lane| filled | target[lane * blocks + image].filled);
             for row in bits(wanted & symmetry.undo(filled)) {
+                for lane in lanes {
+                    target[lane * blocks + image].prefetch(symmetry.index((row + 2) % 64));
+                }
                 let mut sum = EMPTY;
                 for lane in lanes {
                     let sheet = &target[lane * blocks + image];

@@ -269,6 +269,8 @@ impl<'a> Lane<'a> {
         let along = if first.is_some() { lost.filled } else { 0 };
         for row in bits(wanted & (found.filled | along)) {
             let block = &mut self.blocks[number];
+            block.open.white.prefetch((row + 2) % 64);
+            block.open.black.prefetch(row);
             let (mut won, clear) = (*found.get(row), block.clear(row, self.movers[1].is_some()));
             if let Some(role) = first.filter(|_| lost.has(row)) {
                 moves::along_row(role, lost.get(row), &clear, &mut won);
@@ -363,6 +365,7 @@ impl<'a> Lane<'a> {
             let undecided = block.undecided(row, turn, self.movers[1].is_some());
             for plane in bits(flips.into()) {
                 block.stored[turn].planes[plane].flip(row, &undecided);
+                block.stored[turn].planes[plane].prefetch((row + 2) % 64);
             }
         }
         block.open[turn].remove(row, decided);

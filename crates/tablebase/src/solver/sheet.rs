@@ -25,6 +25,21 @@ impl<'a> Sheet<'a> {
         if self.has(row) { &self.rows[row] } else { &EMPTY }
     }
 
+    /// Asks the processor to fetch a row that will soon be read.
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        #[cfg(target_arch = "x86_64")]
+        if self.has(row) {
+            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+            for line in self.rows[row].chunks(8) {
+                // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+                unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = row;
+    }
+
     /// The row, which is marked as filled.
     #[inline(always)]
     pub fn get_mut(&mut self, row: usize) -> &mut Row {

@@ -1,6 +1,6 @@
 //! The bytes of a table: a line that names it, its pages compressed one by one, and an index.
 //!
-//! A page is a checksum, its number of planes and an LZ4 block; one without a win takes no bytes. The index is where
+//! A page is a checksum, its number of planes and its compressed rows; one without a win takes no bytes. The index is where
 //! each page ends, then the [`Summary`], then a checksum. Numbers are in the machine's byte order, and checksums are
 //! seeded by the table's name, so a file that is damaged, renamed or from another kind of machine fails them.
 
@@ -13,7 +13,7 @@ use std::{
 use shakmaty::ByColor;
 use twox_hash::XxHash3_64;
 
-use super::values::PLANES;
+use super::{codec, values::PLANES};
 use crate::{
     Metric,
     index::{Slice, row::Row},
@@ -85,17 +85,16 @@ impl Format {
         self.title.as_bytes()
     }
 
-    /// Adds a page of `depth` planes to `bytes`. `scratch` is only working space.
-    pub fn encode_page(&self, number: usize, rows: &[Row], depth: usize, bytes: &mut Vec<u8>, scratch: &mut Vec<u8>) {
-        if depth == 0 {
-            return;
+    /// Adds a page of `depth` planes to `bytes`.
+    pub fn encode_page(&self, number: usize, rows: &[Row], depth: usize, bytes: &mut Vec<u8>) {
+        if depth > 0 {
+            let start = bytes.len();
+            bytes.extend([0; CHECKSUM]);
+            bytes.push(depth as u8);
+            codec::compress(rows, bytes);
+            let (checksum, body) = bytes[start..].split_at_mut(CHECKSUM);
+            checksum.copy_from_slice(&self.checksum(number, body).to_ne_bytes());
         }
-        let plain: &[u8] = bytemuck::cast_slice(rows);
-        scratch.resize(scratch.len().max(1 + lz4_flex::block::get_maximum_output_size(plain.len())), 0);
-        scratch[0] = depth as u8;
-        let size = 1 + lz4_flex::block::compress_into(plain, &mut scratch[1..]).expect("there is room for any block");
-        bytes.extend(self.checksum(number, &scratch[..size]).to_ne_bytes());
-        bytes.extend(&scratch[..size]);
     }
 
     /// A page of `rows` rows, each with all its planes.
@@ -107,11 +106,8 @@ impl Format {
         }
         let mut page: Box<[Row]> = bytemuck::allocation::try_zeroed_slice_box(rows * usize::from(depth))
             .map_err(|()| io::Error::from(io::ErrorKind::OutOfMemory))?;
-        let plain: &mut [u8] = bytemuck::cast_slice_mut(&mut page);
-        match lz4_flex::block::decompress_into(block, plain) {
-            Ok(size) if size == plain.len() => Ok(page),
-            _ => Err(damage("a page does not decompress")),
-        }
+        codec::decompress(block, &mut page).ok_or_else(|| damage("a page does not decompress"))?;
+        Ok(page)
     }
 
     pub fn write_index(&self, index: &Index, output: &mut dyn Write) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Solved tables, in memory and on disk.
 
 mod cache;
+mod codec;
 mod file;
 mod store;
 mod table;

@@ -19,8 +19,6 @@ use super::{
 };
 use crate::{Error, MAX_MEN, Metric, Options, index::Slice};
 
-/// Tables of up to this many men are small enough to stay in memory without compression.
-const UNCOMPRESSED_MEN: usize = 4;
 /// Tables of fewer men are solved as fast as they are read.
 const CACHED_MEN: usize = 4;
 /// Other processes fill the cache too, so it is measured again after this many bytes.
@@ -154,17 +152,12 @@ impl Store {
             let index = cache.write(key, write).inspect_err(|error| log::warn!("cannot write {key}: {error}")).ok()?;
             Some(Table::in_file(key, index, cache.path(key), &self.table_bytes))
         };
-        let saved = self.cache(key.slice).and_then(save);
-        self.insert(match saved {
-            Some(table) if key.slice.men_count() > UNCOMPRESSED_MEN => table,
-            _ => self.in_memory(key, summary, pages),
-        })
+        self.insert(self.cache(key.slice).and_then(save).unwrap_or_else(|| self.in_memory(key, summary, pages)))
     }
 
     /// A table that counts against the budget, but that only its holder can find.
     pub fn in_memory(&self, key: Key, summary: Summary, pages: &dyn Pages) -> Table {
-        let make = if key.slice.men_count() > UNCOMPRESSED_MEN { Table::compressed } else { Table::whole };
-        make(key, summary, pages, &self.table_bytes)
+        Table::in_memory(key, summary, pages, &self.table_bytes)
     }
 
     pub fn discard(&self, Damaged(key): Damaged) {
@@ -222,7 +215,7 @@ impl Store {
             if self.table_bytes.load(Relaxed) <= limit - limit / 4 {
                 break;
             }
-            let is_lost = |table: Arc<Table>| !table.is_in_file() && table.key.slice.men_count() > UNCOMPRESSED_MEN;
+            let is_lost = |table: Arc<Table>| !table.is_in_file() && table.key.slice.men_count() >= CACHED_MEN;
             self.losses.fetch_add(slot.take().is_some_and(is_lost).into(), Relaxed);
         }
         tables.retain(|_, open| open.iter().any(Option::is_some));

@@ -38,8 +38,6 @@ pub trait Pages: Sync {
 }
 
 enum Source {
-    /// Every page is in memory.
-    None,
     Bytes(Vec<u8>),
     File(PathBuf),
 }
@@ -74,11 +72,11 @@ fn copy_page(slice: Slice, pages: &dyn Pages, number: usize, page: &mut Vec<Row>
 pub(super) fn encode(key: Key, summary: Summary, pages: &dyn Pages, output: &mut dyn Write) -> io::Result<Index> {
     let (format, count) = (Format::new(key), page_count(key.slice));
     let encode_run = |&first: &usize| {
-        let (mut bytes, mut ends, mut page, mut scratch) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut bytes, mut ends, mut page) = (Vec::new(), Vec::new(), Vec::new());
         for number in first..count.min(first + RUN) {
             page.clear();
             let depth = copy_page(key.slice, pages, number, &mut page);
-            format.encode_page(number, &page, depth, &mut bytes, &mut scratch);
+            format.encode_page(number, &page, depth, &mut bytes);
             ends.push(bytes.len() as u64);
         }
         (bytes, ends)
@@ -110,18 +108,7 @@ impl Table {
         table
     }
 
-    pub(super) fn whole(key: Key, summary: Summary, pages: &dyn Pages, all_bytes: &Arc<AtomicUsize>) -> Self {
-        let table = Self::new(key, Index { ends: Vec::new(), summary }, Source::None, all_bytes);
-        for (number, slot) in table.pages.iter().enumerate() {
-            let mut page = Vec::new();
-            copy_page(key.slice, pages, number, &mut page);
-            table.grow(size_of_val(&page[..]));
-            slot.get_or_init(|| page.into());
-        }
-        table
-    }
-
-    pub(super) fn compressed(key: Key, summary: Summary, pages: &dyn Pages, all_bytes: &Arc<AtomicUsize>) -> Self {
+    pub(super) fn in_memory(key: Key, summary: Summary, pages: &dyn Pages, all_bytes: &Arc<AtomicUsize>) -> Self {
         let mut bytes = Vec::new();
         let index = encode(key, summary, pages, &mut bytes).expect("writing to memory cannot fail");
         bytes.shrink_to_fit();
