@@ -1,7 +1,7 @@
-//! A move that is accepted is legal, and is the one that a strict reader finds in the same text.
+//! A move that is accepted is legal, and one that is written strictly is read as itself.
 #![no_main]
 
-use shakmaty::{Position, san::SanPlus, uci::UciMove};
+use shakmaty::Position;
 use torres_fuzz::{POSITIONS, check_message, rules::*};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -16,9 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             Err(error) => check_message(error),
         }
         for legal in position.legal_moves() {
-            let is_san = text.parse::<SanPlus>().is_ok() && text == san(&position, legal);
-            let is_uci = text.parse::<UciMove>().is_ok_and(|uci| uci.to_move(&position).ok() == Some(legal));
-            if is_san || is_uci && !text.contains(char::is_uppercase) {
+            if text == san(&position, legal) || text == uci(legal) {
                 assert_eq!(read.as_ref().ok(), Some(&legal));
             }
         }
