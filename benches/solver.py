@@ -1,50 +1,26 @@
 """The solver beside Syzygy's `rtbgen` and Prophet's `gen_main.out`, on one thread, and its own scaling."""
 
 import argparse
-import os
 import re
-import subprocess
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 from measure import Run, medians, program, whole
+from rtbgen import generate
 
 
 def solve(torres: Path, ending: str, threads: int = 1) -> Run:
     return whole([torres, "solve", ending, "--threads", str(threads), "--no-cache"])
 
 
-def rtbgen_to_last_iteration(rtbgen: Path, ending: str, folder: Path) -> Run:
-    """Leaves out the statistics and compression that follow. The smaller tables are ready beforehand."""
-    start = last = time.perf_counter()
-    command: list[str | Path] = ["stdbuf", "-oL", rtbgen, "-t", "1", ending]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        for line in process.stdout:
-            if line.startswith("Iteration"):
-                last = time.perf_counter()
-            elif line.startswith("#####"):
-                process.kill()
-                return Run(last - start, 0, "")
-    raise SystemExit(f"rtbgen did not finish {ending}")
-
-
-def against_rtbgen(torres: Path, rtbgen: Path, rounds: int) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        os.environ.update(RTBWDIR=name, RTBSTATSDIR=name)
-        for smaller in ("KQvK", "KRvK", "KBvK", "KNvK"):
-            whole([rtbgen, "-t", "1", smaller], folder)
-        for ending in ("KQvKR", "KBNvK"):
-            peer, ours = medians(
-                rounds, partial(rtbgen_to_last_iteration, rtbgen, ending, folder), partial(solve, torres, ending)
-            )
-            print(
-                f"{ending}: rtbgen {peer.seconds:.3f} s, Torres {ours.seconds:.3f} s in {ours.peak_mib:.0f} MiB: "
-                f"{peer.seconds / ours.seconds:.1f} times faster"
-            )
+def against_rtbgen(torres: Path, rtbgen: Path, syzygy: Path, rounds: int) -> None:
+    for ending in ("KQvKR", "KBNvK"):
+        peer, ours = medians(rounds, partial(generate, rtbgen, ending, syzygy), partial(solve, torres, ending))
+        print(
+            f"{ending}: rtbgen {peer.seconds:.3f} s, Torres {ours.seconds:.3f} s in {ours.peak_mib:.0f} MiB: "
+            f"{peer.seconds / ours.seconds:.1f} times faster"
+        )
 
 
 def prophet_solving_seconds(prophet: Path) -> float:
@@ -58,11 +34,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("torres", type=program)
     parser.add_argument("--rtbgen", type=program)
+    parser.add_argument("--syzygy", type=Path, help="a folder with the three-man Syzygy files, for rtbgen")
     parser.add_argument("--prophet", type=program, help="takes several minutes")
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()
     if args.rtbgen:
-        against_rtbgen(args.torres, args.rtbgen, args.rounds)
+        if not args.syzygy:
+            parser.error("--rtbgen needs --syzygy")
+        against_rtbgen(args.torres, args.rtbgen, args.syzygy.absolute(), args.rounds)
     one, two = medians(args.rounds, partial(solve, args.torres, "all"), partial(solve, args.torres, "all", 2))
     print(f"All 35, one thread: {one.seconds:.2f} s in {one.peak_mib:.0f} MiB")
     print(

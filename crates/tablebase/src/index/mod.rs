@@ -6,6 +6,7 @@
 mod material;
 mod placement;
 pub mod row;
+mod shadows;
 mod slice;
 mod symmetry;
 

@@ -6,6 +6,7 @@ use shakmaty::{Bitboard, Board, CastlingMode, Chess, Color, Piece, PositionError
 use super::{
     material::OTHERS,
     row::{self, Row},
+    shadows,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,42 +101,43 @@ impl Placement {
     #[inline(always)]
     pub fn legal_row(&self, runner: usize, turn: Color) -> Row {
         let (piece, others) = (self.men[runner].piece, self.without(runner));
-        let (occupied, mut row) = (others.occupied(), row::EMPTY);
-        // On most squares the runner blocks nothing and gives no check, so they follow from the placement without it.
-        let mut special = Bitboard::FULL;
-        if piece.role != Role::King {
-            let usual = others.legal(turn);
-            row = row::clear_of(occupied.0);
-            for word in &mut row {
-                *word &= usual;
+        let (occupied, king, mut placement) = (others.occupied(), others.king(), self.clone());
+        let mut one_by_one = |row: &mut Row, squares: Bitboard| {
+            for square in squares & !occupied {
+                placement.men[runner].square = square;
+                row[square as usize] = placement.legal(turn);
             }
-            special = others.lines_of_check(turn);
-            if piece.color == turn && turn.is_black() {
-                special |= attacks::attacks(others.king(), piece, occupied);
-            } else if piece.color == turn {
-                for square in !occupied {
-                    row[square as usize] &= !attacks::attacks(square, piece, occupied).0;
+        };
+        if piece.role == Role::King || occupied.count() < others.men.len() {
+            let mut row = row::EMPTY;
+            one_by_one(&mut row, Bitboard::FULL);
+            return row;
+        }
+        let mut row = row::clear_of(occupied.0);
+        if turn.is_white() {
+            for man in others.men.iter().filter(|man| man.piece.color.is_white()) {
+                let (attacked, hidden) = (man.attacks(occupied).0, shadows::cast_from(man.piece.role, man.square));
+                for square in 0..64 {
+                    row[square] &= !attacked | hidden[square];
                 }
             }
-        }
-        let mut placement = self.clone();
-        for square in special & !occupied {
-            placement.men[runner].square = square;
-            row[square as usize] = placement.legal(turn);
-        }
-        row
-    }
-
-    /// The squares on which one more man might shield a king from the sliders of `turn`.
-    #[inline(always)]
-    fn lines_of_check(&self, turn: Color) -> Bitboard {
-        let (occupied, mut lines) = (self.occupied(), Bitboard::EMPTY);
-        for man in &self.men {
-            if man.piece.color == turn && matches!(man.piece.role, Role::Bishop | Role::Rook | Role::Queen) {
-                let reach = turn.fold_wb(Bitboard::FULL, attacks::between(man.square, self.king()));
-                lines |= man.attacks(occupied) & reach & !Bitboard::CORNERS;
+            if piece.color.is_white() {
+                row::and_not(&mut row, &shadows::attacks_from_each_square(piece.role, occupied));
             }
+            return row;
         }
-        lines
+        // The runner matters only where it checks White's king or shields it from a check.
+        let (usual, mut special) = (others.legal(turn), Bitboard::EMPTY);
+        for word in &mut row {
+            *word &= usual;
+        }
+        for man in others.men.iter().filter(|man| man.piece.color.is_black() && man.attacks(occupied).contains(king)) {
+            special |= attacks::between(man.square, king);
+        }
+        if piece.color.is_black() {
+            special |= attacks::attacks(king, piece, occupied);
+        }
+        one_by_one(&mut row, special);
+        row
     }
 }

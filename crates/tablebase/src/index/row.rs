@@ -19,14 +19,21 @@ static APART: Row = {
 /// The positions in which Black's king and the row's man stand neither together nor on `squares`.
 #[inline(always)]
 pub fn clear_of(squares: u64) -> Row {
-    let mut row = APART;
-    for word in &mut row {
-        *word &= !squares;
+    let mut row = EMPTY;
+    for square in 0..64 {
+        row[square] = APART[square] & !squares;
     }
     for square in bits(squares) {
         row[square] = 0;
     }
     row
+}
+
+/// An assignment would call `memcpy`, and spill every vector register. Halves are short enough to be copied in line.
+#[inline(always)]
+pub fn copy(row: &mut Row, other: &Row) {
+    row[..32].copy_from_slice(&other[..32]);
+    row[32..].copy_from_slice(&other[32..]);
 }
 
 #[inline(always)]

@@ -38,6 +38,7 @@ impl Neighbours {
             let image = if blocks > 1 { symmetry.index(block) } else { 0 };
             let filled = lanes.iter().fold(0, |filled, lane| filled | target[lane * blocks + image].filled);
             for row in bits(wanted & symmetry.undo(filled)) {
+                found.prefetch((row + 2) % 64);
                 for lane in lanes {
                     target[lane * blocks + image].prefetch(symmetry.index((row + 2) % 64));
                 }

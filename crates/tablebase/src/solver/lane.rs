@@ -114,11 +114,17 @@ impl Block<'_> {
     /// The real positions of a row that may yet be won.
     #[inline(always)]
     fn undecided(&self, row: usize, turn: Color, has_second_mover: bool) -> Row {
-        let mut undecided = *self.open[turn].get(row);
+        let (open, mut undecided) = (self.open[turn].get(row), EMPTY);
         if turn.is_white() {
-            row::and(&mut undecided, &self.clear(row, has_second_mover));
-        } else if let Some(exits) = &self.exits.black {
-            row::or(&mut undecided, exits.waiting.get(row));
+            let clear = self.clear(row, has_second_mover);
+            for i in 0..64 {
+                undecided[i] = open[i] & clear[i];
+            }
+        } else {
+            let waiting = self.exits.black.as_ref().map_or(&EMPTY, |exits| exits.waiting.get(row));
+            for i in 0..64 {
+                undecided[i] = open[i] | waiting[i];
+            }
         }
         undecided
     }
@@ -271,17 +277,18 @@ impl<'a> Lane<'a> {
             let block = &mut self.blocks[number];
             block.open.white.prefetch((row + 2) % 64);
             block.open.black.prefetch(row);
-            let (mut won, clear) = (*found.get(row), block.clear(row, self.movers[1].is_some()));
+            let clear = block.clear(row, self.movers[1].is_some());
+            let won = found.get_mut(row);
             if let Some(role) = first.filter(|_| lost.has(row)) {
-                moves::along_row(role, lost.get(row), &clear, &mut won);
+                moves::along_row(role, lost.get(row), &clear, won);
             }
             for &(word, kings) in block.drawn.iter().filter(|(word, _)| word / 64 == row) {
                 won[word % 64] &= !kings;
             }
-            row::and(&mut won, &clear);
-            if row::and(&mut won, block.open.white.get(row)) {
+            row::and(won, &clear);
+            if row::and(won, block.open.white.get(row)) {
                 block.changed |= 1 << row;
-                self.decide(number, row, Color::White, ply, &won);
+                self.decide(number, row, Color::White, ply, won);
             }
         }
         found.filled = 0;
@@ -301,8 +308,8 @@ impl<'a> Lane<'a> {
         }
         let safe = &block.open.white;
         for row in bits(rows & block.open.black.filled) {
-            let mut trapped = *block.open.black.get(row);
-            if !row::and_not(&mut trapped, &moves::black_king(safe.get(row))) {
+            let mut trapped = moves::black_king_stuck(safe.get(row));
+            if !row::and(&mut trapped, block.open.black.get(row)) {
                 continue;
             }
             if let Some(role) = first.filter(|_| safe.has(row)) {

@@ -30,17 +30,17 @@ pub fn reach_of_all(role: Role, squares: u64) -> u64 {
     all
 }
 
-/// Black's king moves within each word.
+/// Black's king moves within each word. These are the positions from which it cannot reach `target`.
 #[inline(always)]
-pub fn black_king(target: &Row) -> Row {
+pub fn black_king_stuck(target: &Row) -> Row {
     const FILE_A: u64 = 0x0101_0101_0101_0101;
-    let mut found = EMPTY;
+    let mut stuck = EMPTY;
     for i in 0..64 {
         let beside = (target[i] & !FILE_A) >> 1 | target[i] << 1 & !FILE_A;
         let rank = beside | target[i];
-        found[i] = beside | rank << 8 | rank >> 8;
+        stuck[i] = !(beside | rank << 8 | rank >> 8);
     }
-    found
+    stuck
 }
 
 /// The first mover goes from word to word. `clear` has the positions in which nobody else is on its square.
@@ -240,7 +240,7 @@ fn slide_across(line: Line, offset: i32, mut wanted: u64, filled: u64, blockers:
         } else {
             sees_any = filled & bit != 0;
             if sees_any {
-                beyond = *target;
+                row::copy(&mut beyond, target);
             }
         }
     }

@@ -51,7 +51,7 @@ impl<'a> Sheet<'a> {
 
     #[inline(always)]
     pub fn set(&mut self, row: usize, positions: &Row) {
-        self.rows[row] = *positions;
+        row::copy(&mut self.rows[row], positions);
         self.filled |= 1 << row;
     }
 

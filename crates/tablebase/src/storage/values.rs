@@ -72,7 +72,7 @@ impl Values {
 
     #[inline(always)]
     pub fn push(&mut self, plane: &Row) {
-        self.planes[self.depth] = *plane;
+        row::copy(&mut self.planes[self.depth], plane);
         self.depth += 1;
     }
 
