@@ -19,11 +19,11 @@ pub use error::Error;
 pub use index::{MAX_MEN, Material, ParseMaterialError};
 pub use options::Options;
 pub use progress::Progress;
-pub use rules::{FIFTY_MOVE_PLIES, Game, Probe, ProbedMove, repetition_key};
+pub use rules::{Game, Probe, ProbedMove, repetition_key};
 /// The version of shakmaty whose types this crate takes.
 pub use shakmaty;
 pub use statistics::{Counts, LongestMate, Statistics};
 pub use storage::{Cache, CachedEnding};
 pub use tablebase::Tablebase;
-pub use value::{Dtm, Dtz, Metric, Wdl};
+pub use value::{Dtm, Dtz, FIFTY_MOVE_PLIES, Metric, Wdl};
 pub use verdict::Verdict;

@@ -2,6 +2,9 @@
 
 use std::{cmp::Ordering, ops::Neg};
 
+/// The halfmove clock at which the game is drawn, unless the last move mated.
+pub const FIFTY_MOVE_PLIES: u32 = 100;
+
 /// What a table measures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Metric {
@@ -137,7 +140,7 @@ impl Distance {
     pub fn before(self, resets: bool) -> Self {
         let Some(plies) = self.plies() else { return Self::Draw };
         let counted = match resets {
-            true if plies > crate::FIFTY_MOVE_PLIES => crate::FIFTY_MOVE_PLIES,
+            true if plies > FIFTY_MOVE_PLIES => FIFTY_MOVE_PLIES,
             true => 0,
             false => plies,
         };
@@ -147,12 +150,12 @@ impl Distance {
     /// The shortest distance to zeroing that has the same result. A mate within the rule has it too.
     pub fn as_result(self) -> Self {
         let Some(plies) = self.plies() else { return self };
-        Self::decisive(self > Self::Draw, if plies > crate::FIFTY_MOVE_PLIES { crate::FIFTY_MOVE_PLIES + 1 } else { 1 })
+        Self::decisive(self > Self::Draw, if plies > FIFTY_MOVE_PLIES { FIFTY_MOVE_PLIES + 1 } else { 1 })
     }
 
     /// The result that a distance to zeroing gives, when the clock stands at `halfmoves`.
     pub fn wdl(self, halfmoves: u32) -> Wdl {
-        let fits = |plies: u32| plies == 0 || halfmoves.saturating_add(plies) <= crate::FIFTY_MOVE_PLIES;
+        let fits = |plies: u32| plies == 0 || halfmoves.saturating_add(plies) <= FIFTY_MOVE_PLIES;
         match self {
             Self::Win(plies) if fits(plies) => Wdl::Win,
             Self::Win(_) => Wdl::CursedWin,

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use shakmaty::{Chess, EnPassantMode, Move, Position, zobrist::Zobrist64};
 
-/// The halfmove clock at which the game is drawn, unless the last move mated.
-pub const FIFTY_MOVE_PLIES: u32 = 100;
+use crate::value::FIFTY_MOVE_PLIES;
 
 /// Equal for positions that the repetition rule calls the same.
 pub fn repetition_key(position: &Chess) -> u64 {

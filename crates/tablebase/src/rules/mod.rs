@@ -8,7 +8,7 @@ mod probe;
 mod repetition;
 mod resolver;
 
-pub use game::{FIFTY_MOVE_PLIES, Game, repetition_key};
+pub use game::{Game, repetition_key};
 pub(crate) use plain::with_en_passant;
 pub use probe::{Probe, ProbedMove};
 pub(crate) use resolver::Resolver;

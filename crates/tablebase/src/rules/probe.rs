@@ -6,10 +6,10 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{
     distances::Distances,
-    game::{FIFTY_MOVE_PLIES, Game, after, repetition_key},
+    game::{Game, after, repetition_key},
     resolver::Resolver,
 };
-use crate::{Dtm, Dtz, Error, Metric, Verdict, Wdl, value::Distance};
+use crate::{Dtm, Dtz, Error, FIFTY_MOVE_PLIES, Metric, Verdict, Wdl, value::Distance};
 
 /// How many positions may be examined to show that a mate fits the clock. Past that, the win is
 /// still proven but is reported without a mate distance.

@@ -136,7 +136,9 @@ impl Access {
         let run_on = |threads| {
             let run = Run::new(&self.store, &self.cancel, self.watch.as_deref(), threads);
             let outcome = Error::catching(|| work(&run));
-            self.store.trim_cache();
+            if largest.slice.men_count() > INSTANT_MEN {
+                self.store.trim_cache();
+            }
             Error::catching(|| outcome.inspect(|_| run.finish(largest)))
         };
         if largest.slice.men_count() <= INSTANT_MEN {

@@ -29,6 +29,8 @@ struct CacheUse {
     /// Its size when it was last measured.
     measured: Option<u64>,
     written_since: u64,
+    /// The store's clock then.
+    clock: u64,
 }
 
 #[derive(Default)]
@@ -75,8 +77,7 @@ impl Store {
         self.max_men.store(options.max_men.min(MAX_MEN), Relaxed);
         self.budget.store(options.memory_mib.saturating_mul(1 << 20), Relaxed);
         if std::mem::replace(&mut *lock(&self.options), options.clone()).cache != options.cache {
-            let mut tables = self.tables.write().unwrap_or_else(PoisonError::into_inner);
-            tables.values_mut().flatten().for_each(|slot| drop(slot.take_if(|table| table.is_in_file())));
+            self.in_files().iter().for_each(|table| self.close(table.key));
             *lock(&self.cache_use) = CacheUse::default();
         }
         self.evict();
@@ -160,10 +161,23 @@ impl Store {
         Table::in_memory(key, summary, pages, &self.table_bytes)
     }
 
-    pub fn discard(&self, Damaged(key): Damaged) {
+    fn close(&self, key: Key) {
         if let Some(open) = self.tables.write().unwrap_or_else(PoisonError::into_inner).get_mut(&key.slice) {
             open[key.metric as usize] = None;
         }
+    }
+
+    /// The open tables that rely on a file, the least recently used first.
+    fn in_files(&self) -> Vec<Arc<Table>> {
+        let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
+        let mut in_files: Vec<_> =
+            tables.values().flatten().flatten().filter(|table| table.path().is_some()).cloned().collect();
+        in_files.sort_by_cached_key(|table| table.last_used.load(Relaxed));
+        in_files
+    }
+
+    pub fn discard(&self, Damaged(key): Damaged) {
+        self.close(key);
         if let Some(cache) = self.cache(key.slice) {
             // It may be gone already, which is one way to be unreadable.
             let _ = std::fs::remove_file(cache.path(key));
@@ -215,7 +229,7 @@ impl Store {
             if self.table_bytes.load(Relaxed) <= limit - limit / 4 {
                 break;
             }
-            let is_lost = |table: Arc<Table>| !table.is_in_file() && table.key.slice.men_count() >= CACHED_MEN;
+            let is_lost = |table: Arc<Table>| table.path().is_none() && table.key.slice.men_count() >= CACHED_MEN;
             self.losses.fetch_add(slot.take().is_some_and(is_lost).into(), Relaxed);
         }
         tables.retain(|_, open| open.iter().any(Option::is_some));
@@ -226,10 +240,20 @@ impl Store {
         let Options { cache: Some(folder), cache_mib, .. } = self.options() else { return };
         let (cap, mut usage) = (cache_mib.saturating_mul(1 << 20), lock(&self.cache_use));
         let fits = |measured: u64| measured + usage.written_since <= cap && usage.written_since < REMEASURE_AFTER;
-        if usage.written_since > 0 && !usage.measured.is_some_and(fits) {
-            let shrunk =
-                Cache::at(folder).shrink_to(cap).inspect_err(|error| log::warn!("cannot trim the cache: {error}"));
-            *usage = CacheUse { measured: shrunk.ok(), written_since: 0 };
+        if usage.written_since == 0 || usage.measured.is_some_and(fits) {
+            return;
+        }
+        // A file was marked when it was opened, but may have been in use ever since.
+        let open = self.in_files();
+        for path in
+            open.iter().filter(|table| table.last_used.load(Relaxed) >= usage.clock).filter_map(|table| table.path())
+        {
+            let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        }
+        let shrunk = Cache::at(folder).shrink_to(cap).inspect_err(|error| log::warn!("cannot trim the cache: {error}"));
+        *usage = CacheUse { measured: shrunk.ok(), written_since: 0, clock: self.clock.load(Relaxed) };
+        for table in open.iter().filter(|table| table.path().is_some_and(|path| !path.exists())) {
+            self.close(table.key);
         }
     }
 }

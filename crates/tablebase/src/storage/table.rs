@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
@@ -135,8 +135,11 @@ impl Table {
         &self.index.summary
     }
 
-    pub(super) fn is_in_file(&self) -> bool {
-        matches!(self.source, Source::File(_))
+    pub(super) fn path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::File(path) => Some(path),
+            Source::Bytes(_) => None,
+        }
     }
 
     /// Whether it tells which wins the fifty-move rule spoils. Distances to mate do if none is that long.
