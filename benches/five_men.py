@@ -33,7 +33,7 @@ def stages(torres: Path, fen: str, last: str) -> list[float]:
             options = f"setoption name Threads value 2\nsetoption name CachePath value {cache}"
             print(f"{options}\nposition fen {fen}\ngo infinite", file=engine.stdin, flush=True)
             for line in engine.stdout:
-                if "the result is proven" in line or times and " score mate " in line:
+                if "the result is proven" in line or (times and " score mate " in line):
                     times.append(time.perf_counter() - start)
                 if len(times) == (2 if last == "mate" else 1):
                     engine.stdin.close()
@@ -61,9 +61,8 @@ def all5(args: argparse.Namespace, unit: float) -> None:
             [args.torres, "solve", "all5", "--threads", "2", "--cache-size", "0", "--cache", args.keep or cache]
         )
         size = json.loads(whole([args.torres, "cache", "--json", "--cache", args.keep or cache]).output)["bytes"]
-    print(
-        f"all5: {run.seconds:.0f} s, {run.seconds / unit:.0f} units, {run.peak_mib:.0f} MiB; {size / 2**30:.1f} GiB cached"
-    )
+    print(f"all5: {run.seconds:.0f} s, {run.seconds / unit:.0f} units, {run.peak_mib:.0f} MiB of memory")
+    print(f"The cache holds {size / 2**30:.1f} GiB")
 
 
 def cached(args: argparse.Namespace, _unit: float) -> None:

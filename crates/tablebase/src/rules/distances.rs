@@ -95,8 +95,10 @@ impl Distances {
 
     pub fn best_move(&mut self, position: &Chess, metric: Metric) -> Result<Option<Move>, Error> {
         let (distance, mut moves) = (self.of(position, metric)?, position.legal_moves());
-        // These are the likeliest to stay in the pages and tables that are open.
-        moves.sort_by_key(|legal| (legal.is_zeroing(), legal.role() == Role::King));
+        if position.board().occupied().count() == crate::MAX_MEN {
+            // These are the likeliest to stay in the pages and tables that are open.
+            moves.sort_by_key(|legal| (legal.is_zeroing(), legal.role() == Role::King));
+        }
         for legal in moves {
             if self.after_move(position, legal, metric)? == distance {
                 return Ok(Some(legal));
