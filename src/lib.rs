@@ -10,10 +10,12 @@ mod engine;
 mod explain;
 mod formats;
 mod network;
+mod nnue;
 mod render;
 mod rules;
 mod search;
 mod study;
+mod training;
 mod uci;
 
 pub use cli::run;

@@ -34,3 +34,17 @@ fn the_full_report_has_its_keys_and_a_page_that_escapes_file_names() {
     let page = std::fs::read_to_string(page).unwrap();
     assert!(page.contains("a&amp;b.onnx") && !page.contains("a&b") && page.matches("class=\"board\"").count() == 8);
 }
+
+#[test]
+fn the_evaluation_network_is_held_against_any_ending() {
+    let scratch = Scratch::new();
+    let report = json(&["diagnose", "--ending", "KRvKP", "--positions", "400", "--html", &scratch.path("a.html")]);
+    let [network, chance] = ["network", "baseline"].map(|key| report["keeps_result"][key].as_f64().unwrap());
+    assert!(network > chance && report["sign_right"]["cases"].as_u64() > Some(200), "{report}");
+    assert_eq!(
+        scratch.read("a.html").matches("class=\"board\"").count(),
+        report["worst_misses"].as_array().unwrap().len()
+    );
+    let drawn = json(&["diagnose", "--ending", "KNvK", "--positions", "20"]);
+    assert_eq!(drawn["sign_right"], json!({ "cases": 0, "network": null, "baseline": null }));
+}

@@ -2,10 +2,11 @@
 #![no_main]
 
 use shakmaty::Position;
+use shakmaty::CastlingMode;
 use torres_fuzz::{POSITIONS, check_message, formats::epd::entries};
 
 fn check(file: &[u8]) {
-    for line in entries(file) {
+    for line in entries(file, CastlingMode::Chess960) {
         let entry = match line.unwrap().1 {
             Ok(entry) => entry,
             Err(error) => {
@@ -15,7 +16,7 @@ fn check(file: &[u8]) {
         };
         assert!(entry.best.iter().chain(&entry.avoid).all(|&legal| entry.position.is_legal(legal)));
         let written = entry.to_string();
-        let again: Vec<_> = entries(written.as_bytes()).map(|line| line.unwrap().1.unwrap()).collect();
+        let again: Vec<_> = entries(written.as_bytes(), CastlingMode::Chess960).map(|line| line.unwrap().1.unwrap()).collect();
         assert_eq!(again, [entry], "{written}");
     }
 }

@@ -1,7 +1,7 @@
-//! A FEN that is accepted is standard chess, and survives being written, linked to and read again.
+//! A FEN is standard chess unless a link says otherwise, and survives being written, linked to and read again.
 #![no_main]
 
-use shakmaty::{Bitboard, File, Move, Position};
+use shakmaty::{Bitboard, CastlingMode, File, Move, Position};
 use torres_fuzz::{check_message, rules::*};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -13,6 +13,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(error) => return check_message(&error),
     };
     let written = fen(&position);
+    if position.castles().mode().is_chess960() {
+        return assert_eq!(fen(&parse_fen_in(CastlingMode::Chess960, &written).unwrap()), written);
+    }
     assert!(!has_chess960_rights(&written));
     assert_eq!(split_fen(&format!("{written} e4")).0, written);
     let path = format!("https://example.org/analysis/{}", written.replace(' ', "_"));

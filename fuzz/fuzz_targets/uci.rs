@@ -3,19 +3,24 @@
 
 use std::time::Duration;
 
+use shakmaty::CastlingMode;
 use torres_fuzz::{
     check_message,
-    command::{Command, parse},
-    rules::{fen, parse_fen},
+    command::{Command, parse, position},
+    rules::{fen, parse_fen_in},
 };
 
 libfuzzer_sys::fuzz_target!(|line: &[u8]| {
     match parse(line) {
         None => assert!(String::from_utf8_lossy(line).chars().all(|c| c.is_whitespace() || c == '\u{feff}')),
         Some(Command::Unusable(message) | Command::Position(Err(message))) => check_message(&message),
-        Some(Command::Position(Ok(game))) => {
-            let written = fen(game.position());
-            assert_eq!(fen(&parse_fen(&written).unwrap()), written);
+        Some(Command::Position(Ok(arguments))) => {
+            for mode in [CastlingMode::Standard, CastlingMode::Chess960] {
+                match position(&arguments, mode).map(|game| fen(game.position())) {
+                    Ok(written) => assert_eq!(fen(&parse_fen_in(mode, &written).unwrap()), written),
+                    Err(message) => check_message(&message),
+                }
+            }
         }
         Some(Command::Go(go)) => {
             go.complaint.iter().for_each(check_message);

@@ -22,7 +22,7 @@ use crate::{
 /// Write games out again, with their mistakes marked and explained
 ///
 /// Every move in an ending of up to four men, or five with --men 5, is judged by the tables.
-/// With --engine, so are the others, by that engine (depth 12 by default).
+/// With --search or --engine, so are the others, by Torres's search or that engine's (depth 12 by default).
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres annotate games.pgn > annotated.pgn")]
 pub struct Arguments {
@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Print a line of JSON for each mistake, in place of the games
     #[arg(long)]
     json: bool,
+    /// Judge the moves beyond the tables too, by Torres's own search
+    #[arg(long, conflicts_with = "engine")]
+    search: bool,
     #[command(flatten)]
     explainer: ExplainerArguments,
     #[command(flatten)]
@@ -62,7 +65,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
             Some(Ok(stretches)) => {
                 let place = format!("{}: game {games}, line {}", path.display(), chunk.first_line);
                 for line in &stretches {
-                    remarks.extend(review(line, &mut explainer).map_err(|error| format!("{place}: {error}"))?);
+                    remarks.extend(
+                        review(line, &mut explainer, arguments.search).map_err(|error| format!("{place}: {error}"))?,
+                    );
                 }
             }
             Some(Err(fault)) => {

@@ -8,12 +8,14 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use shakmaty::{CastlingMode, Chess, Position};
 use torres_tablebase::{MAX_MEN, Options, Tablebase};
 
 use crate::{
     endings::{Syzygy, cache_cap},
     engine::Engine,
     network::{Kind, Network},
+    rules::{has_chess960_rights, parse_fen_in},
 };
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
@@ -73,6 +75,27 @@ impl SyzygyArguments {
             engine.settings.syzygy = Some(syzygy.into());
         }
         Ok(engine)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct VariantArguments {
+    /// Read castling rights as in Chess960: X-FEN or Shredder-FEN
+    #[arg(long)]
+    chess960: bool,
+}
+
+impl VariantArguments {
+    pub fn mode(&self) -> CastlingMode {
+        CastlingMode::from_chess960(self.chess960)
+    }
+
+    pub fn position(&self, fen: &str) -> Outcome<Chess> {
+        let position = parse_fen_in(self.mode(), fen)?;
+        if position.castles().mode().is_standard() && has_chess960_rights(fen) {
+            warn("a castling right that only Chess960 has was dropped; --chess960 keeps it");
+        }
+        Ok(position)
     }
 }
 

@@ -2,42 +2,66 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use torres_tablebase::Tablebase;
+use torres_tablebase::{Material, Tablebase};
 
-use super::common::{self, Outcome, about, print, print_json, progress};
+use super::common::{self, Outcome, TableArguments, VariantArguments, about, print, print_json, progress};
 use crate::{
-    diagnose::{self, Grade, Report, optimal_moves},
+    diagnose::{self, EvaluationReport, Grade, Report, optimal_moves},
     engine::verdicts,
     network::Network,
-    rules::{Game, diagram, fen, parse_fen, san},
+    rules::{Game, diagram, fen, san},
 };
 
-/// Hold networks against the KRK table, in one position or in all
+/// Hold the KRK networks against their table, or the evaluation network against any
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  torres diagnose --model sigmoid --model my.onnx --html report.html\n  \
-    torres diagnose '8/8/3k4/8/8/8/8/KR6 w - - 0 1'")]
+    torres diagnose '8/8/3k4/8/8/8/8/KR6 w - - 0 1'\n  torres diagnose --ending KRPvKR")]
 pub struct Arguments {
     /// A KRK position with the rook's side to move [default: every position]
     fen: Vec<String>,
     /// An ONNX file, or an embedded model: sigmoid, softmax or policy. Repeat it to compare
     #[arg(long, value_name = "FILE", default_value = "sigmoid")]
     model: Vec<PathBuf>,
+    /// Grade the evaluation network in this ending of up to five men
+    #[arg(long, value_name = "ENDING", conflicts_with_all = ["fen", "model"])]
+    ending: Option<String>,
+    /// On this many positions
+    #[arg(long, value_name = "N", default_value_t = 2000, requires = "ending")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    positions: u32,
     /// Print JSON: an object, or with several models an array of them
     #[arg(long)]
     json: bool,
     /// Also write the report as one web page, with plots and boards
     #[arg(long, value_name = "FILE", conflicts_with = "fen")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    variant: VariantArguments,
+    #[command(flatten)]
+    tables: TableArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
+    if let Some(name) = &arguments.ending {
+        return evaluation(arguments, &name.parse()?);
+    }
     let networks = arguments.model.iter().map(|name| common::network(name)).collect::<Outcome<Vec<_>>>()?;
-    let tables = crate::endings::uncached(1);
+    let tables = arguments.tables.tables();
     if arguments.fen.is_empty() {
         all_positions(arguments, &networks, &tables)
     } else {
         one_position(arguments, &networks, &tables)
     }
+}
+
+fn evaluation(arguments: &Arguments, ending: &Material) -> Outcome {
+    let (tables, bar) = (arguments.tables.tables(), progress(arguments.positions.into()));
+    let report = EvaluationReport::new(ending, arguments.positions as usize, &tables, &|| bar.inc(1))?;
+    drop(bar);
+    if let Some(path) = &arguments.html {
+        std::fs::write(path, report.html()).map_err(about(path))?;
+    }
+    if arguments.json { print_json(&report) } else { print(report) }
 }
 
 fn print_one_or_all<T: serde::Serialize>(reports: &[T]) -> Outcome {
@@ -79,7 +103,7 @@ struct PositionReport<'a> {
 }
 
 fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Outcome {
-    let game = Game::new(parse_fen(&arguments.fen.join(" "))?);
+    let game = Game::new(arguments.variant.position(&arguments.fen.join(" "))?);
     let position = game.position();
     let mut opinions = Vec::new();
     for network in networks {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::{
     analysis::ExplainerArguments,
-    common::{Outcome, TableArguments, about, print, print_json},
+    common::{Outcome, TableArguments, VariantArguments, about, print, print_json},
 };
-use crate::rules::{Game, parse_fen, parse_moves, split_fen};
+use crate::rules::{Game, parse_moves, split_fen};
 
 /// Say why one move beats another
 ///
@@ -30,6 +30,8 @@ pub struct Arguments {
     #[command(flatten)]
     explainer: ExplainerArguments,
     #[command(flatten)]
+    variant: VariantArguments,
+    #[command(flatten)]
     tables: TableArguments,
 }
 
@@ -37,7 +39,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     // A FEN without quotation marks arrives as several words.
     let words = format!("{} {}", arguments.fen, arguments.moves.join(" "));
     let (fields, moves) = split_fen(&words);
-    let game = Game::new(parse_fen(fields)?);
+    let game = Game::new(arguments.variant.position(fields)?);
     let moves = parse_moves(game.position(), moves)?;
     if moves.len() > 2 {
         return Err("give at most two moves to compare".into());

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod annotate;
+mod bench;
 mod cache;
 mod common;
 mod diagnose;
@@ -9,6 +10,7 @@ mod explain;
 mod export;
 mod motifs;
 mod probe;
+mod samples;
 mod solve;
 mod suite;
 mod waiting;
@@ -35,6 +37,8 @@ enum Command {
     Cache(cache::Arguments),
     Diagnose(diagnose::Arguments),
     Export(export::Arguments),
+    Samples(samples::Arguments),
+    Bench(bench::Arguments),
     Motifs(motifs::Arguments),
 }
 
@@ -54,6 +58,8 @@ pub fn run() -> ExitCode {
         Some(Command::Cache(arguments)) => cache::run(&arguments),
         Some(Command::Diagnose(arguments)) => diagnose::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Samples(arguments)) => samples::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Motifs(arguments)) => motifs::run(&arguments),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -4,12 +4,12 @@ use serde::Serialize;
 use shakmaty::Position;
 use torres_tablebase::{Dtm, Metric};
 
-use super::common::{Outcome, SyzygyArguments, TableArguments, print, print_json, warn};
+use super::common::{Outcome, SyzygyArguments, TableArguments, VariantArguments, print, print_json, warn};
 use crate::{
     engine::{Record, RecordJson, Report, play_on},
     formats::pgn::game_from_line,
     render::Table,
-    rules::{Game, diagram, fen, parse_fen, san},
+    rules::{Game, diagram, fen, san},
 };
 
 /// A drawn line could go on for fifty moves, so it stops after this many plies.
@@ -34,6 +34,8 @@ pub struct Arguments {
     #[arg(long)]
     no_fifty_move_rule: bool,
     #[command(flatten)]
+    variant: VariantArguments,
+    #[command(flatten)]
     tables: TableArguments,
     #[command(flatten)]
     syzygy: SyzygyArguments,
@@ -54,7 +56,7 @@ struct Entry {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let game = Game::new(parse_fen(&arguments.fen.join(" "))?);
+    let game = Game::new(arguments.variant.position(&arguments.fen.join(" "))?);
     let (position, fifty_move_rule) = (game.position(), !arguments.no_fifty_move_rule);
     let mut engine = arguments.syzygy.engine(arguments.tables.tables())?;
     (engine.settings.lines, engine.settings.fifty_move_rule) = (usize::MAX, fifty_move_rule);

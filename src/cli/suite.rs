@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     analysis::{EngineArguments, LimitArguments},
-    common::{Outcome, SyzygyArguments, TableArguments, about, print, print_json, progress},
+    common::{Outcome, SyzygyArguments, TableArguments, VariantArguments, about, print, print_json, progress},
     solve::endings,
 };
 use crate::{
@@ -42,6 +42,8 @@ pub struct Arguments {
     engine: EngineArguments,
     #[command(flatten)]
     limits: LimitArguments,
+    #[command(flatten)]
+    variant: VariantArguments,
     #[command(flatten)]
     tables: TableArguments,
     #[command(flatten)]
@@ -98,7 +100,8 @@ fn write(arguments: &Arguments) -> Outcome {
 }
 
 fn examine(arguments: &Arguments, path: &Path) -> Outcome {
-    let entries = epd::entries(formats::open(path).map_err(about(path))?).take(MOST_ENTRIES + 1);
+    let entries =
+        epd::entries(formats::open(path).map_err(about(path))?, arguments.variant.mode()).take(MOST_ENTRIES + 1);
     let entries = entries.collect::<Result<Vec<_>, _>>().map_err(about(path))?;
     match entries.len() {
         0 => return Err(about(path)("there is no EPD position in this file").into()),

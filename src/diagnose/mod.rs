@@ -1,6 +1,7 @@
 //! Holds a network against the table, and exports the data that networks are trained on.
 
 mod dataset;
+mod evaluation;
 mod export;
 mod grade;
 mod metrics;
@@ -12,6 +13,7 @@ mod tables;
 mod tests;
 
 pub use dataset::samples;
+pub use evaluation::EvaluationReport;
 pub use export::export;
 pub use grade::{Grade, Tally, optimal_moves};
 pub use page::html;

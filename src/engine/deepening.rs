@@ -3,11 +3,12 @@
 use torres_tablebase::Tablebase;
 
 use super::{
+    pace::Pace,
     record::{Analysis, Record},
     syzygy::Ranking,
     task::{Report, Task},
 };
-use crate::search::{self, Iteration, MAX_DEPTH, Request, TranspositionTable};
+use crate::search::{Iteration, MAX_DEPTH, Noise, Request, Search};
 
 /// How deep a move with a proven distance to zeroing waits for the search to find a mate, when a clock runs.
 const MATE_HUNT_DEPTH: u32 = 12;
@@ -15,14 +16,20 @@ const MATE_HUNT_DEPTH: u32 = 12;
 const RIVAL_HASH_MIB: usize = 4;
 
 /// The best of the moves besides `best`. It has a search and a table of its own, so that it cannot sway the choice.
-fn rival(request: &Request<'_>, hash: &mut TranspositionTable, best: &Record, earlier: Analysis) -> Option<Record> {
+fn rival(
+    request: &Request<'_>,
+    search: &mut Search,
+    must_stop: &dyn Fn() -> bool,
+    best: &Record,
+    earlier: Analysis,
+) -> Option<Record> {
     let others: Vec<_> = request.moves.iter().copied().filter(|&legal| legal != best.first()).collect();
     if others.is_empty() {
         return None;
     }
     // The earlier iteration's answer stands until this search is as deep, for time may run out first.
     let mut rival = earlier.records.into_iter().chain(earlier.rival).find(|record| record.first() != best.first());
-    search::search(&Request { moves: &others, lines: 1, ..*request }, hash, &mut |iteration| {
+    search.run(&Request { moves: &others, lines: 1, threads: 1, ..*request }, must_stop, &mut |iteration| {
         if rival.is_none() || iteration.depth == request.depth {
             rival = iteration.lines.into_iter().next().map(Record::from);
         }
@@ -34,11 +41,11 @@ fn rival(request: &Request<'_>, hash: &mut TranspositionTable, best: &Record, ea
 }
 
 /// Searches until a limit is reached or `is_overtaken` says that a better answer has come. With a `ranking`, it
-/// searches only the moves that keep the result.
-pub fn search(
+/// searches only the moves that keep the result. With no `tablebase`, it uses no Syzygy files either.
+pub fn deepen(
     task: &Task<'_>,
-    tablebase: &Tablebase,
-    hash: &mut TranspositionTable,
+    tablebase: Option<&Tablebase>,
+    search: &mut Search,
     ranking: Option<&Ranking>,
     is_overtaken: &dyn Fn() -> bool,
 ) -> Analysis {
@@ -52,15 +59,20 @@ pub fn search(
         moves: &moves,
         lines: settings.lines,
         depth: limits.depth.or(mate_depth).unwrap_or(MAX_DEPTH),
-        nodes: limits.nodes.unwrap_or(u64::MAX),
+        nodes: limits.nodes.unwrap_or(u64::MAX).min(settings.strength.map_or(u64::MAX, |strength| strength.nodes)),
+        threads: if settings.strength.is_some() { 1 } else { settings.search_threads },
         fifty_move_rule: settings.fifty_move_rule,
         tablebase,
         // A result from the files would end a line short of its mate.
-        syzygy: settings.syzygy.as_deref().filter(|_| ranking.is_none_or(Ranking::lacks_distances)),
-        must_stop: &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken(),
+        syzygy: settings
+            .syzygy
+            .as_deref()
+            .filter(|_| tablebase.is_some() && ranking.is_none_or(Ranking::lacks_distances)),
+        noise: settings.strength.map_or(Noise::default(), |strength| strength.noise),
     };
-    let (mut latest, mut rival_hash) = (Analysis::default(), None);
-    search::search(&request, hash, &mut |Iteration { depth, deepest, nodes, table_hits, lines }| {
+    let must_stop = &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken();
+    let (mut latest, mut rival_search, mut pace) = (Analysis::default(), None, Pace::default());
+    search.run(&request, must_stop, &mut |Iteration { depth, deepest, nodes, table_hits, focus, lines }| {
         if !latest.records.is_empty() && is_overtaken() {
             return false;
         }
@@ -73,8 +85,8 @@ pub fn search(
         let earlier = std::mem::replace(&mut latest, counts.showing(records, settings.lines));
         (task.report)(Report::Analysis(&latest));
         if settings.wants_rival && latest.rival.is_none() {
-            let hash = rival_hash.get_or_insert_with(|| TranspositionTable::new(RIVAL_HASH_MIB));
-            latest.rival = rival(&Request { depth, ..request }, hash, &latest.records[0], earlier);
+            let search = rival_search.get_or_insert_with(|| Search::new(RIVAL_HASH_MIB));
+            latest.rival = rival(&Request { depth, ..request }, search, must_stop, &latest.records[0], earlier);
         }
         let mate = latest.records[0].score.mate();
         let has_mate_asked_for = mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked);
@@ -82,7 +94,10 @@ pub fn search(
             || mate.is_some_and(|moves| depth > 2 * moves.unsigned_abs() + 8)
             || ranking.is_some_and(Ranking::is_decisive) && depth >= MATE_HUNT_DEPTH;
         let saves_clock = is_settled && budget.is_some() && limits.move_time.is_none() && !signals.is_pondering();
-        !(has_mate_asked_for || saves_clock || signals.is_past(budget.map(|budget| budget.soft)))
+        let factor = pace.after(latest.records[0].first(), latest.records[0].score.centipawns(), focus);
+        let factor = if limits.move_time.is_some() { 1.0 } else { factor };
+        let soft = budget.map(|budget| budget.soft.mul_f64(factor).min(budget.hard));
+        !(has_mate_asked_for || saves_clock || signals.is_past(soft))
     });
     latest
 }

@@ -93,7 +93,7 @@ fn rival(ranked: &[Ranked]) -> Option<Ranked> {
 
 /// The move network's own order, with no table behind it and so with no claim of a mate.
 pub fn unaided(task: &Task<'_>) -> Option<Analysis> {
-    let score = Score::Centipawns(crate::search::evaluate(task.game.position()));
+    let score = Score::Centipawns(crate::nnue::Evaluator::new().evaluate(task.game.position()));
     let mut analysis = Analysis::default();
     for (legal, network) in opinion(task)?.moves {
         if task.allowed.contains(&legal) && analysis.records.len() < task.settings.lines {

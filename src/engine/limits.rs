@@ -12,7 +12,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position};
 use torres_tablebase::Cancel;
 
 /// How many more moves a clock is assumed to be for, where it does not say.
-const MOVES_AHEAD: u32 = 26;
+const MOVES_AHEAD: u32 = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
@@ -30,7 +30,7 @@ pub struct Limits {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Budget {
-    /// Start no new iteration after this.
+    /// Start no new iteration after this, or after as much more or less as the search deserves.
     pub soft: Duration,
     /// Stop at once after this.
     pub hard: Duration,

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use super::Strength;
 use crate::{
     endings::{QUICK_MEN, Syzygy},
     network::{Kind, Network},
@@ -13,6 +14,9 @@ pub struct Settings {
     pub lines: usize,
     /// Whether to find a move to hold the best one against.
     pub wants_rival: bool,
+    pub search_threads: usize,
+    /// Set to play below full strength.
+    pub strength: Option<Strength>,
     pub move_overhead: Duration,
     pub fifty_move_rule: bool,
     /// Whether chance picks among equal moves.
@@ -35,6 +39,8 @@ impl Default for Settings {
         Self {
             lines: 1,
             wants_rival: false,
+            search_threads: 1,
+            strength: None,
             move_overhead: Duration::from_millis(20),
             fifty_move_rule: true,
             variety: false,

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     endings::{QUICK_MEN, men},
     rules::Game,
-    search::TranspositionTable,
+    search::Search,
 };
 
 pub const DEFAULT_HASH_MIB: usize = 16;
@@ -28,14 +28,14 @@ const FIRST_LOOK: Duration = Duration::from_millis(100);
 pub struct Engine {
     pub settings: Settings,
     pub tablebase: Tablebase,
-    pub hash: TranspositionTable,
+    pub search: Search,
     background: Background,
 }
 
 impl Engine {
     pub fn new(tablebase: Tablebase) -> Self {
-        let hash = TranspositionTable::new(DEFAULT_HASH_MIB);
-        Self { settings: Settings::default(), tablebase, hash, background: Background::default() }
+        let search = Search::new(DEFAULT_HASH_MIB);
+        Self { settings: Settings::default(), tablebase, search, background: Background::default() }
     }
 
     /// Ends any solve in the background. What it has finished is kept.
@@ -90,7 +90,7 @@ impl Engine {
 
     /// Returns the final analysis. `report` sees each one on the way, the final one included.
     pub fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, report: &dyn Fn(Report<'_>)) -> Analysis {
-        let Self { settings, hash, background, .. } = self;
+        let Self { settings, search, background, .. } = self;
         let mut allowed = limits.allowed(game.position());
         if settings.variety {
             fastrand::shuffle(&mut allowed);
@@ -106,19 +106,18 @@ impl Engine {
             report(Report::Analysis(&analysis));
             return analysis;
         }
+        if settings.strength.is_some() {
+            background.cancel();
+            return deepening::deepen(&task, None, search, None, &|| false);
+        }
         let tablebase = self.tablebase.with_fifty_move_rule(settings.fifty_move_rule);
-        let analysis = choose(&task, &tablebase, hash, background);
+        let analysis = choose(&task, &tablebase, search, background);
         background.pause(!settings.solves_in_background);
         analysis
     }
 }
 
-fn choose(
-    task: &Task<'_>,
-    tablebase: &Tablebase,
-    hash: &mut TranspositionTable,
-    background: &mut Background,
-) -> Analysis {
+fn choose(task: &Task<'_>, tablebase: &Tablebase, search: &mut Search, background: &mut Background) -> Analysis {
     let position = task.game.position();
     let (is_quick, waits) = (men(position) <= QUICK_MEN, task.limits.waits_for_tables());
     let has_files = || task.settings.syzygy.as_ref().is_some_and(|files| files.covers(position));
@@ -142,12 +141,12 @@ fn choose(
     if waits && !lookup.borrow().is_done() {
         if !lookup.borrow().has_answer() {
             let has_looked = || is_overtaken() || task.signals.elapsed() > FIRST_LOOK;
-            searched = deepening::search(task, tablebase, hash, ranking.as_ref(), &has_looked);
+            searched = deepening::deepen(task, Some(tablebase), search, ranking.as_ref(), &has_looked);
         }
         lookup.borrow_mut().wait(None);
     }
     if !lookup.borrow().has_answer() && (searched.records.is_empty() || !task.signals.is_stopped()) {
-        searched = deepening::search(task, tablebase, hash, ranking.as_ref(), &is_overtaken);
+        searched = deepening::deepen(task, Some(tablebase), search, ranking.as_ref(), &is_overtaken);
     }
     lookup.into_inner().into_answer().unwrap_or(searched)
 }

@@ -42,6 +42,11 @@ impl Explainer {
         Self { own, tables, fifty_move_rule, outside: None, limits: Limits::default(), library: None }
     }
 
+    /// Has whoever searches forget the last game.
+    pub fn new_game(&mut self) -> Result<(), EngineError> {
+        self.outside.as_mut().unwrap_or(&mut self.own).new_game()
+    }
+
     fn analyst(&mut self, game: &Game) -> &mut Analyst {
         let is_exact = self.is_exact(game.position());
         self.outside.as_mut().filter(|_| !is_exact).unwrap_or(&mut self.own)

@@ -1,6 +1,13 @@
 //! Positions after moves.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Bitboard, Board, CastlingMode, Chess, Move, Position, Setup};
+
+/// One of the 960 initial positions.
+pub fn random_chess960(rng: &mut fastrand::Rng) -> Chess {
+    let board = Board::chess960(rng.u32(..960));
+    let setup = Setup { castling_rights: board.rooks() & Bitboard::BACKRANKS, board, ..Setup::empty() };
+    setup.position(CastlingMode::Chess960).expect("an initial position is legal")
+}
 
 /// The position that a legal move leads to.
 pub fn after(position: &Chess, legal: Move) -> Chess {

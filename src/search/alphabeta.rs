@@ -1,291 +1,336 @@
-//! Principal-variation search with quiescence.
+//! Principal variation search, with its pruning, reductions and extensions.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Chess, Move, Position, Role};
-use torres_tablebase::Dtm;
+use once_cell::sync::Lazy;
+use shakmaty::{Move, Position};
 
 use super::{
-    evaluation::{evaluate, piece_value},
-    ordering::{History, loses_material},
-    request::{LIKELY_WIN, MATE, MATE_BOUND, MAX_PLY, Request},
-    transposition::{Bound, Entry, TranspositionTable, code},
+    exchange::wins_at_least,
+    history::Arrival,
+    node::{Node, is_noisy},
+    picker::Picker,
+    request::{MATE, MAX_EVALUATION, MAX_PLY, is_decisive},
+    searcher::{Searcher, Stopped},
+    tables::Known,
+    transposition::{Bound, Entry, code},
 };
-use crate::rules::{FIFTY_MOVE_PLIES, after, key};
 
-const NODES_BETWEEN_CHECKS: u64 = 256;
+/// Reductions are counted in this many parts of a ply.
+const PLY: i32 = 1024;
+const MOST_DOUBLE_EXTENSIONS: u32 = 6;
 
-/// The search was told to stop, and the value in hand means nothing.
-pub struct Stopped;
-
-pub struct Searcher<'a> {
-    request: &'a Request<'a>,
-    hash: &'a mut TranspositionTable,
-    history: History,
-    /// The key of the position at each ply of the current line.
-    path: [u64; MAX_PLY],
-    /// The best line from each ply.
-    pub lines: Vec<Vec<Move>>,
-    pub nodes: u64,
-    pub table_hits: u64,
-    pub deepest: usize,
-    /// False until there is a move to play.
-    pub may_stop: bool,
-    has_repetitions: bool,
-    /// Stands for the positions that this game has seen twice.
-    repetitions_key: u64,
-    /// How many values so far were owed to the clock or to this game's repetitions.
-    circumstantial: u64,
+/// The late move reduction of a quiet move, by the depth and the number of moves tried.
+fn late_move_reduction(depth: i32, tried: usize) -> i32 {
+    static LOGARITHMS: Lazy<[i32; 64]> = Lazy::new(|| std::array::from_fn(|n| (21.0 * (n.max(1) as f32).ln()) as i32));
+    PLY * 3 / 4 + LOGARITHMS[depth.min(63) as usize] * LOGARITHMS[(tried + 1).min(63)]
 }
 
-impl<'a> Searcher<'a> {
-    pub fn new(request: &'a Request<'a>, hash: &'a mut TranspositionTable) -> Self {
-        Self {
-            request,
-            hash,
-            history: History::new(),
-            path: [key(request.game.position()); MAX_PLY],
-            lines: vec![Vec::new(); MAX_PLY + 1],
-            nodes: 0,
-            table_hits: 0,
-            deepest: 0,
-            may_stop: false,
-            has_repetitions: request.game.seen_twice().next().is_some(),
-            repetitions_key: request.game.seen_twice().fold(0, |all, position| all ^ key(position).rotate_left(1)),
-            circumstantial: 0,
-        }
+/// Where in the tree a node is searched, and with what window.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    pub depth: i32,
+    pub ply: usize,
+    pub alpha: i32,
+    pub beta: i32,
+    /// Whether a cutoff is expected.
+    pub is_cut: bool,
+}
+
+impl Visit {
+    fn is_principal(self) -> bool {
+        self.beta - self.alpha > 1
     }
 
-    fn enter(&mut self, ply: usize) -> Result<(), Stopped> {
-        self.nodes += 1;
-        self.deepest = self.deepest.max(ply);
-        self.lines[ply].clear();
-        let out_of_time = || self.nodes.is_multiple_of(NODES_BETWEEN_CHECKS) && (self.request.must_stop)();
-        if self.may_stop && (self.nodes >= self.request.nodes || out_of_time()) { Err(Stopped) } else { Ok(()) }
+    /// The visit to a child that only asks whether the move reaches `bar`.
+    fn scout(self, depth: i32, bar: i32, is_cut: bool) -> Self {
+        Self { depth, ply: self.ply + 1, alpha: -bar, beta: 1 - bar, is_cut }
     }
+}
 
-    fn extend_line(&mut self, ply: usize, first: Move) {
-        let (here, below) = self.lines.split_at_mut(ply + 1);
-        here[ply].clear();
-        here[ply].push(first);
-        here[ply].extend(&below[0]);
-    }
+/// What is known of a node before its moves are searched.
+#[derive(Clone, Copy)]
+struct Outlook {
+    entry: Option<Entry>,
+    /// The corrected evaluation; `None` in check.
+    standing: Option<i32>,
+    /// Whether that is better than two plies ago.
+    is_improving: bool,
+    was_principal: bool,
+}
 
-    fn is_drawn(&mut self, position: &Chess, key: u64, ply: usize) -> bool {
-        let clock = position.halfmoves();
-        let mut reversible = self.path[1..ply].iter().rev().take(clock as usize);
-        if position.is_insufficient_material() || key == self.path[0] || reversible.any(|&earlier| earlier == key) {
-            return true;
-        }
-        let by_rule = self.request.fifty_move_rule && clock >= FIFTY_MOVE_PLIES && !position.is_checkmate()
-            || self.has_repetitions && self.request.game.occurrences(key) >= 2;
-        self.circumstantial += u64::from(by_rule);
-        by_rule
-    }
-
-    /// The key for a value that holds only at this clock and with this game's repetitions.
-    fn circumstantial_key(&self, position: &Chess, key: u64) -> u64 {
-        key ^ self.repetitions_key ^ (u64::from(position.halfmoves()) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-
-    /// The position's entry. One found where the clock did not matter gives only its move where the clock might.
-    fn recall(&mut self, position: &Chess, key: u64, ply: usize) -> Option<Entry> {
-        if self.circumstantial > 0
-            && let Some(entry) = self.hash.get(self.circumstantial_key(position, key), ply)
-        {
-            self.circumstantial += 1;
-            return Some(entry);
-        }
-        let entry = self.hash.get(key, ply)?;
-        let is_mate = entry.value.abs() > MATE_BOUND;
-        let reach = if is_mate { MATE - entry.value.abs() - ply as i32 } else { entry.depth };
-        let outruns_clock = position.halfmoves().saturating_add(reach.unsigned_abs()) > FIFTY_MOVE_PLIES;
-        Some(if self.request.fifty_move_rule && outruns_clock { Entry { depth: 0, ..entry } } else { entry })
-    }
-
-    /// The table's value. Where the game's history could spoil it, it serves only at the horizon.
-    fn probe(&mut self, position: &Chess, ply: usize, at_horizon: bool) -> Option<i32> {
-        let distance = self.request.tablebase.peek_dtm(position)?;
-        self.table_hits += 1;
-        let Some(plies) = distance.plies() else { return Some(0) };
-        let sign = if distance > Dtm::Draw { 1 } else { -1 };
-        let clock = position.halfmoves();
-        let outruns_clock = self.request.fifty_move_rule && clock.saturating_add(plies) > FIFTY_MOVE_PLIES;
-        if plies > 0 && (outruns_clock || self.has_repetitions && clock > 0) {
-            self.circumstantial += 1;
-            return at_horizon.then_some(sign * (LIKELY_WIN - plies as i32));
-        }
-        Some(sign * (MATE - ply as i32 - plies as i32))
-    }
-
+impl Searcher<'_> {
     /// The value of a position below the root.
-    pub fn search(
-        &mut self,
-        position: &Chess,
-        depth: i32,
-        ply: usize,
-        mut alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Stopped> {
-        self.enter(ply)?;
-        let key = key(position);
-        if self.is_drawn(position, key, ply) {
-            return Ok(0);
+    pub fn search(&mut self, node: &Node, mut visit: Visit) -> Result<i32, Stopped> {
+        let (position, Visit { ply, alpha, beta, .. }) = (&node.position, visit);
+        if visit.depth <= 0 || ply + 1 >= MAX_PLY {
+            return self.quiesce(node, ply, alpha, beta);
         }
-        let in_check = position.is_check();
-        let depth = depth + i32::from(in_check && ply < MAX_PLY / 2);
-        if depth <= 0 || ply + 1 >= MAX_PLY {
-            return self.quiesce(position, ply, alpha, beta);
-        }
-        if let Some(value) = self.probe(position, ply, false) {
-            return Ok(value);
-        }
-        if let Some(result) = self.request.syzygy.and_then(|files| files.result(position, self.request.fifty_move_rule))
-            && !position.is_checkmate()
-        {
-            self.table_hits += 1;
-            return Ok(result * (LIKELY_WIN - (MAX_PLY + ply) as i32));
-        }
-        // No line from here can beat a mate already found nearer the root.
-        if alpha >= MATE - ply as i32 {
-            return Ok(alpha);
-        }
-        self.path[ply] = key;
-        let is_principal = beta - alpha > 1;
+        self.enter(node, ply)?;
         let circumstantial = self.circumstantial;
-        let entry = self.recall(position, key, ply);
-        if let Some(Entry { value, bound, .. }) = entry.filter(|entry| !is_principal && entry.depth >= depth)
-            && bound != if value >= beta { Bound::Upper } else { Bound::Lower }
-        {
+        let is_whole = self.frames[ply].excluded == 0;
+        if is_whole && let Some(value) = self.known_value(node, visit) {
             return Ok(value);
         }
-        let may_prune = !is_principal && !in_check && beta.abs() < LIKELY_WIN - 500;
-        let standing = if may_prune { evaluate(position) } else { 0 };
-        if may_prune && self.is_too_good(position, standing, depth, ply, beta)? {
-            return Ok(beta);
+        let entry = self.recall(node, ply);
+        if let Some(entry) = entry.filter(|entry| entry.depth >= visit.depth && entry.settles(beta))
+            && is_whole
+            && !visit.is_principal()
+        {
+            return Ok(entry.value);
         }
 
-        let moves = position.legal_moves();
-        if moves.is_empty() {
-            return Ok(if in_check { ply as i32 - MATE } else { 0 });
+        let in_check = position.is_check();
+        let evaluation = match entry {
+            _ if in_check => 0,
+            Some(entry) => entry.evaluation,
+            None => self.evaluate(node),
+        };
+        let standing = (!in_check).then(|| self.corrected(position, evaluation));
+        let earlier = ply.checked_sub(2).and_then(|ply| self.frames[ply].standing);
+        let was_principal = visit.is_principal() || entry.is_some_and(|entry| entry.was_principal);
+        let outlook = Outlook { entry, standing, is_improving: standing > earlier, was_principal };
+        self.frames[ply].standing = standing;
+        self.frames[ply + 1].killer = 0;
+        if is_whole && let Some(value) = self.prune_node(node, visit, outlook)? {
+            return Ok(value);
         }
-        let depth = depth - i32::from(entry.is_none() && depth > 4);
-        let mut found = Entry { best: entry.map_or(0, |entry| entry.best), value: -MATE, depth, bound: Bound::Upper };
+        // Internal iterative reduction.
+        if visit.depth >= 4 && (visit.is_principal() || visit.is_cut) && entry.is_none_or(|entry| entry.best == 0) {
+            visit.depth -= 1;
+        }
+
+        let (value, best) = self.search_moves(node, visit, outlook)?;
+        if is_whole {
+            let bound = if value >= beta { Bound::Lower } else { best.map_or(Bound::Upper, |_| Bound::Exact) };
+            let found =
+                Entry { best: best.map_or(0, code), value, evaluation, depth: visit.depth, bound, was_principal };
+            self.remember(node, ply, circumstantial, found);
+            if let Some(standing) = standing.filter(|&standing| found.settles(standing) && !is_decisive(value))
+                && !best.is_some_and(is_noisy)
+            {
+                self.history.correct(position, value - standing, visit.depth);
+            }
+        }
+        Ok(value)
+    }
+
+    /// A value that the rules or a table give.
+    fn known_value(&mut self, node: &Node, Visit { depth, ply, alpha, beta, .. }: Visit) -> Option<i32> {
+        if self.is_drawn(node, ply) {
+            return Some(0);
+        }
+        // Mate distance pruning.
+        if alpha >= MATE - ply as i32 {
+            return Some(alpha);
+        } else if beta < ply as i32 - MATE {
+            return Some(beta);
+        }
+        match self.tables.distance(&node.position, ply) {
+            Some(Known::Exactly(value)) => return Some(value),
+            Some(Known::Likely(_)) => self.circumstantial += 1,
+            None => {}
+        }
+        self.tables.result(&node.position, depth, ply)
+    }
+
+    /// A value for a node that is so far outside the window that its moves need no search.
+    fn prune_node(&mut self, node: &Node, visit: Visit, outlook: Outlook) -> Result<Option<i32>, Stopped> {
+        let Visit { depth, ply, alpha, beta, is_cut } = visit;
+        let Some(standing) = outlook.standing.filter(|_| !visit.is_principal() && !is_decisive(beta)) else {
+            return Ok(None);
+        };
+        let hashed = outlook.entry.filter(|entry| !is_decisive(entry.value) && entry.settles(standing));
+        let estimate = hashed.map_or(standing, |entry| entry.value);
+        // Reverse futility pruning.
+        if depth <= 8 && estimate - 70 * (depth - i32::from(outlook.is_improving)) - 10 >= beta {
+            return Ok(Some((estimate + beta) / 2));
+        }
+        // Razoring.
+        if depth <= 3 && estimate + 100 + 200 * depth <= alpha && alpha.abs() < 1_000 {
+            let value = self.quiesce(node, ply, alpha, beta)?;
+            if value <= alpha {
+                return Ok(Some(value));
+            }
+        }
+        // Null move pruning. With only pawns, or next to no men, passing would often be the best move.
+        let may_pass = ply >= self.null_move_from && self.frames[ply - 1].played != Arrival::NONE;
+        let has_moves_to_spare = node.has_piece() && node.position.board().occupied().count() > 5;
+        if depth < 3 || estimate < beta || !may_pass || !has_moves_to_spare {
+            return Ok(None);
+        }
+        let Some(passed) = node.after_null_move() else { return Ok(None) };
+        let reduced = depth - 4 - depth / 3 - ((estimate - beta) / 200).min(3);
+        self.frames[ply].played = Arrival::NONE;
+        self.frames[ply].double_extensions = self.frames[ply - 1].double_extensions;
+        let value = -self.search(&passed, visit.scout(reduced, beta, !is_cut))?;
+        if value < beta {
+            return Ok(None);
+        }
+        // Zugzwang is common once few pieces are left, so there a search with real moves must agree.
+        let pieces = (node.position.us() & !node.position.board().pawns()).count() - 1;
+        if self.null_move_from == 0 && depth >= if pieces <= 2 { 8 } else { 14 } {
+            self.null_move_from = ply + 1 + 3 * reduced.max(0) as usize / 4;
+            let verified = self.search(node, Visit { depth: reduced.max(1), is_cut: false, ..visit });
+            self.null_move_from = 0;
+            if verified? < beta {
+                return Ok(None);
+            }
+        }
+        Ok(Some(if is_decisive(value) { beta } else { value }))
+    }
+
+    /// The node's value, and the move that raised alpha last.
+    fn search_moves(
+        &mut self,
+        node: &Node,
+        mut visit: Visit,
+        outlook: Outlook,
+    ) -> Result<(i32, Option<Move>), Stopped> {
+        let (position, Visit { depth, ply, beta, .. }) = (&node.position, visit);
+        let mut moves = position.legal_moves();
+        if moves.is_empty() {
+            return Ok((if outlook.standing.is_none() { ply as i32 - MATE } else { 0 }, None));
+        }
+        let (us, previous, excluded) = (position.turn(), self.previous(ply), self.frames[ply].excluded);
+        let hashed = outlook.entry.map_or(0, |entry| entry.best);
+        let mut picker = Picker::new(&mut moves, hashed, self.frames[ply].killer, previous);
+        let (mut most, mut best, mut tried, mut seen) = (-MATE, None, 0, 0);
         let mut failed = ArrayVec::<Move, 32>::new();
-        for (tried, legal) in self.history.ordered(position, moves, found.best, ply).enumerate() {
-            let child = after(position, legal);
-            let is_quiet = !legal.is_capture() && !legal.is_promotion();
-            let is_dull = is_quiet && !in_check && found.value > -MATE_BOUND && !child.is_check();
-            let is_hopeless = tried as i32 > 4 + 2 * depth * depth || standing + 60 + 90 * depth <= alpha;
-            if may_prune && is_dull && depth <= 4 && is_hopeless {
+        let is_principal = visit.is_principal();
+        while let Some(legal) = picker.next(position, self.history) {
+            if code(legal) == excluded {
                 continue;
             }
-            let late = if is_dull && depth > 2 {
-                depth.ilog2() * (tried as u32 + 1).ilog2() / 3 + u32::from(tried > 2 && !is_principal)
-            } else {
-                0
-            };
-            let value = self.try_move(&child, depth, ply, (alpha, beta), (tried > 0).then_some(late as i32))?;
-            found.value = found.value.max(value);
-            if value > alpha {
-                (alpha, found.best, found.bound) = (value, code(legal), Bound::Exact);
-                self.extend_line(ply, legal);
+            seen += 1;
+            let is_quiet = !is_noisy(legal);
+            let record = if is_quiet { self.history.quiet(us, legal, previous) } else { self.history.noisy(us, legal) };
+            let mut reduction =
+                late_move_reduction(depth, tried) - if is_quiet { record / 10 } else { PLY + record / 8 };
+            if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) {
+                // Late move pruning.
+                if node.has_piece() && seen >= (3 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
+                    picker.skip_quiets();
+                }
+                if is_futile(node, legal, visit, outlook, (depth - reduction / PLY).max(0), record) {
+                    continue;
+                }
+            }
+            let mut extension = 0;
+            if let Some(entry) = outlook.entry.filter(|_| code(legal) == hashed && excluded == 0) {
+                match self.singularity(node, visit, entry)? {
+                    Singularity::Extension(plies) => extension = plies,
+                    Singularity::MultiCut(value) => return Ok((value, None)),
+                }
+            }
+            self.frames[ply].double_extensions = self.frames[ply - 1].double_extensions + u32::from(extension > 1);
+            let child = self.play(node, legal, ply);
+            let gives_check = child.position.is_check();
+            // A check at the horizon may be a mate, or part of one.
+            let extension = if gives_check && depth == 1 && ply < 2 * self.root_depth as usize { 1 } else { extension };
+            reduction += PLY * (i32::from(visit.is_cut) * 3 + i32::from(!outlook.is_improving) * 2) / 2;
+            reduction -= PLY * (i32::from(outlook.was_principal) + i32::from(gives_check));
+            let reduction = if depth >= 2 && tried > usize::from(is_principal) { reduction / PLY } else { 0 };
+            let visit_child = Visit { depth: depth + extension, ..visit };
+            let value = self.search_child(&child, visit_child, (tried > 0).then_some(reduction), is_principal)?;
+            tried += 1;
+            most = most.max(value);
+            if value > visit.alpha {
+                (visit.alpha, best) = (value, Some(legal));
+                if is_principal {
+                    self.extend_line(ply, legal);
+                }
             }
             if value >= beta {
-                found.bound = Bound::Lower;
-                if is_quiet {
-                    self.history.reward(position, legal, &failed, depth, ply);
-                }
+                self.reward(node, legal, &failed, visit);
                 break;
             }
-            if is_quiet && !failed.is_full() {
+            if !failed.is_full() {
                 failed.push(legal);
             }
         }
-        let is_general = self.circumstantial == circumstantial;
-        self.hash.put(if is_general { key } else { self.circumstantial_key(position, key) }, ply, found);
-        Ok(found.value)
+        Ok((if tried == 0 { visit.alpha } else { most }, best))
     }
 
     /// A move's value. With a `reduction`, a cheap search first tries to show that it is no better than alpha.
-    pub fn try_move(
+    pub fn search_child(
         &mut self,
-        child: &Chess,
-        depth: i32,
-        ply: usize,
-        (alpha, beta): (i32, i32),
+        child: &Node,
+        visit: Visit,
         reduction: Option<i32>,
+        is_principal: bool,
     ) -> Result<i32, Stopped> {
+        let Visit { ply, alpha, beta, is_cut, .. } = visit;
+        let depth = visit.depth - 1;
         if let Some(reduction) = reduction {
-            let mut value = -self.search(child, depth - 1 - reduction, ply + 1, -alpha - 1, -alpha)?;
-            if value > alpha && reduction > 0 {
-                value = -self.search(child, depth - 1, ply + 1, -alpha - 1, -alpha)?;
+            let reduced = (depth - reduction).max(1).min(depth);
+            let mut value = -self.search(child, visit.scout(reduced, alpha + 1, reduced < depth || !is_cut))?;
+            if value > alpha && reduced < depth {
+                value = -self.search(child, visit.scout(depth, alpha + 1, !is_cut))?;
             }
-            if value <= alpha || beta - alpha == 1 {
+            if value <= alpha || !is_principal {
                 return Ok(value);
             }
         }
-        Ok(-self.search(child, depth - 1, ply + 1, -beta, -alpha)?)
+        let is_cut = !is_principal && !is_cut;
+        Ok(-self.search(child, Visit { depth, ply: ply + 1, alpha: -beta, beta: -alpha, is_cut })?)
     }
 
-    /// Whether the mover stays above beta by a wide margin, or even after passing.
-    fn is_too_good(
-        &mut self,
-        position: &Chess,
-        standing: i32,
-        depth: i32,
-        ply: usize,
-        beta: i32,
-    ) -> Result<bool, Stopped> {
-        if depth <= 6 && standing - 85 * depth >= beta {
-            return Ok(true);
+    /// Singular extension: searches the other moves, to see whether the hashed one stands alone.
+    fn singularity(&mut self, node: &Node, visit: Visit, entry: Entry) -> Result<Singularity, Stopped> {
+        let Visit { depth, ply, beta, .. } = visit;
+        let is_trusted = entry.depth >= depth - 3 && matches!(entry.bound, Bound::Lower | Bound::Exact);
+        if depth < 6 || !is_trusted || is_decisive(entry.value) || ply >= 2 * self.root_depth as usize {
+            return Ok(Singularity::Extension(0));
         }
-        // With only pawns, passing would often be the best move.
-        let has_piece = (position.us() & !position.board().pawns()).more_than_one();
-        if depth < 3 || standing < beta || !has_piece || position.board().occupied().count() <= 5 {
-            return Ok(false);
-        }
-        let Ok(passed) = position.clone().swap_turn() else { return Ok(false) };
-        Ok(-self.search(&passed, depth - 4 - depth / 4, ply + 1, -beta, 1 - beta)? >= beta)
+        let bar = entry.value - depth;
+        self.frames[ply].excluded = entry.best;
+        let others = self.search(node, Visit { depth: (depth - 1) / 2, alpha: bar - 1, beta: bar, ..visit });
+        self.frames[ply].excluded = 0;
+        let others = others?;
+        let may_double = !visit.is_principal() && self.frames[ply - 1].double_extensions < MOST_DOUBLE_EXTENSIONS;
+        Ok(if others < bar {
+            Singularity::Extension(1 + i32::from(may_double && others < bar - 20))
+        } else if bar >= beta && !visit.is_principal() {
+            Singularity::MultiCut(bar)
+        } else {
+            Singularity::Extension(-i32::from(entry.value >= beta || visit.is_cut))
+        })
     }
 
-    fn quiesce(&mut self, position: &Chess, ply: usize, mut alpha: i32, beta: i32) -> Result<i32, Stopped> {
-        if let Some(value) = self.probe(position, ply, true) {
-            return Ok(value);
+    /// Notes that a move refuted the last one, after the `failed` ones had not.
+    fn reward(&mut self, node: &Node, refutation: Move, failed: &[Move], Visit { depth, ply, .. }: Visit) {
+        let (us, previous, bonus) = (node.position.turn(), self.previous(ply), (250 * depth - 120).min(2_200));
+        if is_noisy(refutation) {
+            self.history.reward_noisy(us, refutation, bonus);
+        } else {
+            self.frames[ply].killer = code(refutation);
+            self.history.reward_quiet(us, refutation, previous, bonus);
         }
-        // Even the first iteration must end soon in a position with endless captures.
-        if ply + 1 >= MAX_PLY || !self.may_stop && ply > 4 {
-            return Ok(evaluate(position));
-        }
-        let in_check = position.is_check();
-        let standing = if in_check { ply as i32 - MATE } else { evaluate(position) };
-        if standing >= beta {
-            return Ok(standing);
-        }
-        let mut moves = position.legal_moves();
-        if !in_check {
-            if moves.is_empty() {
-                return Ok(0);
-            }
-            let could_matter = |victim| standing + piece_value(victim) + 200 > alpha;
-            moves.retain(|legal| {
-                legal.promotion() == Some(Role::Queen)
-                    || legal.capture().is_some_and(could_matter) && !loses_material(position, *legal)
-            });
-        }
-        let mut best = standing;
-        alpha = alpha.max(standing);
-        for legal in self.history.ordered(position, moves, 0, ply) {
-            self.enter(ply + 1)?;
-            let value = -self.quiesce(&after(position, legal), ply + 1, -beta, -alpha)?;
-            best = best.max(value);
-            if value > alpha {
-                alpha = value;
-                self.extend_line(ply, legal);
-            }
-            if value >= beta {
-                break;
+        for &legal in failed {
+            if is_noisy(legal) {
+                self.history.reward_noisy(us, legal, -bonus);
+            } else if !is_noisy(refutation) {
+                self.history.reward_quiet(us, legal, previous, -bonus);
             }
         }
-        Ok(best)
     }
+}
+
+enum Singularity {
+    /// Plies to add to the hashed move's search; negative where another move is as good.
+    Extension(i32),
+    /// Other moves reach beta too.
+    MultiCut(i32),
+}
+
+/// Futility, history and exchange pruning of one move, which would be searched to the `reduced` depth.
+fn is_futile(node: &Node, legal: Move, visit: Visit, outlook: Outlook, reduced: i32, record: i32) -> bool {
+    if is_noisy(legal) {
+        return visit.depth <= 8 && !wins_at_least(&node.position, legal, -95 * visit.depth - record / 128);
+    }
+    let falls_short = outlook.standing.is_some_and(|standing| standing + 110 + 90 * reduced <= visit.alpha);
+    if reduced <= 7 && (falls_short || record < -5_000 * visit.depth) && !node.after(legal).position.is_check() {
+        return true;
+    }
+    reduced <= 8 && !wins_at_least(&node.position, legal, -25 * reduced * reduced - 20 * visit.depth)
 }

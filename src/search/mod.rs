@@ -1,13 +1,18 @@
-//! Alpha-beta for the positions that no table covers.
+//! Alpha-beta for the positions that no table covers. `docs/search.md` names the techniques.
 
 mod alphabeta;
-mod evaluation;
-mod ordering;
+mod exchange;
+mod history;
+mod node;
+mod picker;
+mod quiescence;
 mod request;
 mod root;
+mod searcher;
+mod tables;
+mod threads;
 mod transposition;
 
-pub use evaluation::evaluate;
-pub use request::{LIKELY_WIN, MAX_DEPTH, Request};
-pub use root::{Estimate, Iteration, Line, search};
-pub use transposition::TranspositionTable;
+pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request};
+pub use root::{Estimate, Iteration, Line};
+pub use threads::Search;

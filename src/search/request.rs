@@ -11,9 +11,31 @@ pub const MAX_PLY: usize = 128;
 pub const MATE: i32 = 32_000;
 /// Any value beyond this is a mate.
 pub const MATE_BOUND: i32 = 31_000;
-/// A table win whose mate the clock or a repetition might spoil.
+/// A table win whose mate is unknown, or that the clock or a repetition might spoil.
 pub const LIKELY_WIN: i32 = 5_000;
+/// No static evaluation goes beyond this.
+pub const MAX_EVALUATION: i32 = 4_000;
 
+/// Whether only a mate or a table can have given the value.
+pub fn is_decisive(value: i32) -> bool {
+    value.abs() > MAX_EVALUATION
+}
+
+/// An error that is added to each evaluation, to weaken play.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Noise {
+    /// The most, in centipawns.
+    pub size: i32,
+    pub seed: u64,
+}
+
+impl Noise {
+    pub(super) fn at(self, key: u64) -> i32 {
+        if self.size == 0 { 0 } else { fastrand::Rng::with_seed(key ^ self.seed).i32(-self.size..=self.size) }
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub game: &'a Game,
     /// The legal moves to choose among; at least one.
@@ -22,9 +44,28 @@ pub struct Request<'a> {
     pub lines: usize,
     pub depth: u32,
     pub nodes: u64,
+    pub threads: usize,
     pub fifty_move_rule: bool,
-    /// Only the tables that are open count.
-    pub tablebase: &'a Tablebase,
+    /// The search never solves a table.
+    pub tablebase: Option<&'a Tablebase>,
     pub syzygy: Option<&'a Syzygy>,
-    pub must_stop: &'a dyn Fn() -> bool,
+    pub noise: Noise,
+}
+
+impl<'a> Request<'a> {
+    /// For one line, on one thread, with no limit and no tables.
+    pub fn new(game: &'a Game, moves: &'a [Move]) -> Self {
+        Self {
+            game,
+            moves,
+            lines: 1,
+            depth: MAX_DEPTH,
+            nodes: u64::MAX,
+            threads: 1,
+            fifty_move_rule: true,
+            tablebase: None,
+            syzygy: None,
+            noise: Noise::default(),
+        }
+    }
 }

@@ -1,16 +1,19 @@
-//! Iterative deepening over the root moves, and lines fit to be shown.
+//! Iterative deepening over the root moves, with aspiration windows, and lines fit to be shown.
 
 use std::cmp::Reverse;
 
 use shakmaty::{Move, Position};
 
 use super::{
-    alphabeta::{Searcher, Stopped},
-    request::{MATE, MATE_BOUND, MAX_DEPTH, Request},
-    transposition::TranspositionTable,
+    alphabeta::Visit,
+    node::{Node, is_noisy},
+    request::{MATE, MATE_BOUND, MAX_DEPTH, Request, is_decisive},
+    searcher::{Searcher, Stopped},
 };
-use crate::{endings::fastest_move, rules::after};
+use crate::endings::fastest_move;
 
+/// Half the width of the first aspiration window.
+const ASPIRATION: i32 = 14;
 /// Shown for a mate whose line does not hold under the rules.
 const UNCONFIRMED_MATE: i32 = 9_000;
 
@@ -32,6 +35,8 @@ pub struct Iteration {
     pub deepest: usize,
     pub nodes: u64,
     pub table_hits: u64,
+    /// The share of this thread's nodes that went to the best move.
+    pub focus: f64,
     /// Best first.
     pub lines: Vec<Line>,
 }
@@ -40,52 +45,89 @@ pub struct Iteration {
 struct Candidate {
     value: i32,
     line: Vec<Move>,
+    nodes: u64,
 }
 
 /// Searches deeper for as long as `go_on`, which sees each iteration, returns true. An iteration cut
 /// short is passed on too if it found a new best move. The first always completes.
-pub fn search(request: &Request<'_>, hash: &mut TranspositionTable, go_on: &mut dyn FnMut(Iteration) -> bool) {
-    let mut searcher = Searcher::new(request, hash);
+pub fn deepen(searcher: &mut Searcher<'_>, go_on: &mut dyn FnMut(Iteration) -> bool) {
+    let request = searcher.shared.request;
+    let root = Node::root(request.game.position().clone());
     let mut candidates: Vec<Candidate> =
-        request.moves.iter().map(|&legal| Candidate { value: -MATE, line: vec![legal] }).collect();
+        request.moves.iter().map(|&legal| Candidate { value: -MATE, line: vec![legal], nodes: 0 }).collect();
     let wanted = request.lines.clamp(1, candidates.len());
+    if !root.position.is_check() {
+        searcher.frames[0].standing = Some(searcher.evaluate(&root));
+    }
     for depth in 1..=request.depth.clamp(1, MAX_DEPTH) {
+        searcher.root_depth = depth as i32;
         let favourite = candidates[0].line[0];
-        let outcome =
-            (0..wanted).try_for_each(|rank| raise_best(&mut searcher, request, &mut candidates[rank..], depth));
+        let outcome = (0..wanted).try_for_each(|rank| aspire(searcher, &root, &mut candidates[rank..]));
         if outcome.is_err() && (wanted > 1 || candidates[0].line[0] == favourite) {
             return;
         }
         searcher.may_stop = true;
         candidates[..wanted].sort_by_key(|candidate| Reverse(candidate.value));
-        let lines = candidates[..wanted].iter().map(|candidate| presentable(request, candidate)).collect();
-        let Searcher { deepest, nodes, table_hits, .. } = searcher;
-        if !go_on(Iteration { depth, deepest, nodes, table_hits, lines }) || outcome.is_err() {
+        let iteration = Iteration {
+            depth,
+            deepest: searcher.deepest,
+            nodes: searcher.total_nodes(),
+            table_hits: searcher.tables.hits,
+            focus: candidates[0].nodes as f64 / searcher.nodes.max(1) as f64,
+            lines: candidates[..wanted].iter().map(|candidate| presentable(request, candidate)).collect(),
+        };
+        if !go_on(iteration) || outcome.is_err() {
             return;
         }
     }
 }
 
-/// Brings the best of `candidates` to the front, with its value and line.
-fn raise_best(
-    searcher: &mut Searcher<'_>,
-    request: &Request<'_>,
-    candidates: &mut [Candidate],
-    depth: u32,
-) -> Result<(), Stopped> {
-    let mut alpha = -MATE;
-    for i in 0..candidates.len() {
-        let first = candidates[i].line[0];
-        let child = after(request.game.position(), first);
-        let reduction = (i > 0).then_some(i32::from(i > 3 && depth > 3 && !first.is_capture()));
-        let value = searcher.try_move(&child, depth as i32, 0, (alpha, MATE), reduction)?;
-        if value > alpha {
-            alpha = value;
-            candidates[i] = Candidate { value, line: [&[first], &searcher.lines[1][..]].concat() };
-            candidates[..=i].rotate_right(1);
+/// Brings the best of `candidates` to the front, in a window around its last value that widens as needed.
+fn aspire(searcher: &mut Searcher<'_>, root: &Node, candidates: &mut [Candidate]) -> Result<(), Stopped> {
+    let (expected, mut depth) = (candidates[0].value, searcher.root_depth);
+    let mut width = if depth < 4 || is_decisive(expected) { 2 * MATE } else { ASPIRATION + expected.abs() / 32 };
+    let (mut alpha, mut beta) = ((expected - width).max(-MATE), (expected + width).min(MATE));
+    loop {
+        let value = raise_best(searcher, root, candidates, Visit { depth, ply: 0, alpha, beta, is_cut: false })?;
+        width = if is_decisive(value) { 2 * MATE } else { width + width / 2 };
+        if value <= alpha && alpha > -MATE {
+            (alpha, depth) = ((value - width).max(-MATE), searcher.root_depth);
+        } else if value >= beta && beta < MATE {
+            beta = (value + width).min(MATE);
+            depth = if is_decisive(value) { searcher.root_depth } else { (depth - 1).max(searcher.root_depth - 3) };
+        } else {
+            return Ok(());
         }
     }
-    Ok(())
+}
+
+/// The best value. Each move that raises alpha goes to the front, with its value and line.
+fn raise_best(
+    searcher: &mut Searcher<'_>,
+    root: &Node,
+    candidates: &mut [Candidate],
+    mut visit: Visit,
+) -> Result<i32, Stopped> {
+    let mut most = -MATE;
+    for tried in 0..candidates.len() {
+        let (candidate, nodes) = (&mut candidates[tried], searcher.nodes);
+        let first = candidate.line[0];
+        let child = searcher.play(root, first, 0);
+        let is_late = tried > 2 && visit.depth > 2 && !is_noisy(first) && !child.position.is_check();
+        let reduction = if is_late { 1 + i32::from(tried > 8 && visit.depth > 6) } else { 0 };
+        let value = searcher.search_child(&child, visit, (tried > 0).then_some(reduction), true)?;
+        candidate.nodes += searcher.nodes - nodes;
+        most = most.max(value);
+        if value > visit.alpha {
+            visit.alpha = value;
+            (candidate.value, candidate.line) = (value, [&[first], &searcher.frames[1].line[..]].concat());
+            candidates[..=tried].rotate_right(1);
+        }
+        if value >= visit.beta {
+            break;
+        }
+    }
+    Ok(most)
 }
 
 /// Cuts the line where the rules end the game, and finishes a mate from the table.
@@ -99,7 +141,7 @@ fn presentable(request: &Request<'_>, candidate: &Candidate) -> Line {
     while !game.is_drawn_by_rule(request.fifty_move_rule) {
         let from_table = || {
             mate_plies.filter(|&plies| moves.len() < plies)?;
-            fastest_move(&request.tablebase.solved_only(), game.position())
+            fastest_move(&request.tablebase?.solved_only(), game.position())
         };
         let Some(legal) = candidate.line.get(moves.len()).copied().or_else(from_table) else { break };
         game.play(legal);

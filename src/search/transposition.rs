@@ -1,87 +1,140 @@
-//! The transposition table.
+//! The transposition table, which threads share without a lock.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use shakmaty::Move;
 
 use super::request::MATE_BOUND;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
+    /// The entry holds no value.
+    None,
     Upper,
     Lower,
     Exact,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     /// See [`code`]; 0 for none.
     pub best: u16,
     pub value: i32,
+    /// The static evaluation, before any correction.
+    pub evaluation: i32,
     pub depth: i32,
     pub bound: Bound,
+    /// Whether the position has been on a principal variation.
+    pub was_principal: bool,
+}
+
+impl Entry {
+    /// Whether the true value is surely on the same side of `beta` as the entry's.
+    pub fn settles(&self, beta: i32) -> bool {
+        self.bound == Bound::Exact || self.bound == if self.value >= beta { Bound::Lower } else { Bound::Upper }
+    }
 }
 
 /// Tells a move from the others of its position.
+#[inline]
 pub fn code(legal: Move) -> u16 {
     let from = legal.from().map_or(0, u16::from);
     from | u16::from(legal.to()) << 6 | legal.promotion().map_or(0, u16::from) << 12
 }
 
+const AGE_SHIFT: u32 = 59;
+
 pub struct TranspositionTable {
-    /// A key and a packed entry. Plain zeroed words, so that the system maps pages only as they are used.
-    slots: Vec<[u64; 2]>,
+    /// A packed entry, after its exclusive or with the key: a slot that two threads have torn matches no position.
+    /// Plain zeroed words, so that the system maps pages only as they are used.
+    slots: Vec<[AtomicU64; 2]>,
+    /// Counts searches, modulo 32.
+    age: u64,
 }
 
 impl TranspositionTable {
     /// As large as asked or, if the system refuses, as large as it allows. See [`Self::mebibytes`].
     pub fn new(mebibytes: usize) -> Self {
-        let mut slots = mebibytes.max(1) << 16;
+        let mut slots = mebibytes << 16;
         while slots > 1 {
             if let Ok(slots) = bytemuck::allocation::try_zeroed_vec(slots) {
-                return Self { slots };
+                return Self { slots, age: 0 };
             }
             slots /= 2;
         }
-        Self { slots: vec![[0; 2]] }
+        Self { slots: vec![Default::default()], age: 0 }
     }
 
     pub fn mebibytes(&self) -> usize {
         self.slots.len() >> 16
     }
 
-    /// Empties it. The old slots go first, so that the two never need memory at once.
-    pub fn resize(&mut self, mebibytes: usize) {
-        self.slots = Vec::new();
-        *self = Self::new(mebibytes);
+    pub fn begin_search(&mut self) {
+        self.age = (self.age + 1) % 32;
     }
 
-    pub fn clear(&mut self) {
-        self.resize(self.mebibytes());
+    fn slot(&self, key: u64) -> &[AtomicU64; 2] {
+        &self.slots[((u128::from(key) * self.slots.len() as u128) >> 64) as usize]
     }
 
-    fn index(&self, key: u64) -> usize {
-        ((u128::from(key) * self.slots.len() as u128) >> 64) as usize
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub fn prefetch(&self, key: u64) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE, and a prefetch changes no memory.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(self.slot(key).as_ptr().cast());
+        }
     }
 
-    pub(super) fn get(&self, key: u64, ply: usize) -> Option<Entry> {
-        let [stored, packed] = self.slots[self.index(key)];
-        (stored == key).then(|| Entry {
+    pub fn get(&self, key: u64, ply: usize) -> Option<Entry> {
+        let [check, packed] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
+        (check ^ packed == key).then(|| Entry {
             best: packed as u16,
             value: shift_mate(((packed >> 16) as i16).into(), -(ply as i32)),
-            depth: ((packed >> 32) as u8).into(),
-            bound: [Bound::Upper, Bound::Lower, Bound::Exact][(packed >> 40) as usize % 3],
+            evaluation: ((packed >> 32) as i16).into(),
+            depth: ((packed >> 48) as u8).into(),
+            bound: [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact][(packed >> 56) as usize % 4],
+            was_principal: packed >> 58 & 1 == 1,
         })
     }
 
-    pub(super) fn put(&mut self, key: u64, ply: usize, entry: Entry) {
-        let value = shift_mate(entry.value, ply as i32) as u16;
-        let packed =
-            u64::from(entry.best) | u64::from(value) << 16 | (entry.depth as u64) << 32 | (entry.bound as u64) << 40;
-        let index = self.index(key);
-        self.slots[index] = [key, packed];
+    /// Keeps the entry, unless this search has put a much deeper one in its slot.
+    pub fn put(&self, key: u64, ply: usize, entry: Entry) {
+        let slot = self.slot(key);
+        let [check, old] = slot.each_ref().map(|word| word.load(Relaxed));
+        let is_deeper = i32::from((old >> 48) as u8) > entry.depth + 3 + 2 * i32::from(entry.was_principal);
+        if is_deeper && old >> AGE_SHIFT == self.age && entry.bound != Bound::Exact {
+            return;
+        }
+        let best = if entry.best == 0 && check ^ old == key { old as u16 } else { entry.best };
+        let packed = u64::from(best)
+            | u64::from(shift_mate(entry.value, ply as i32) as u16) << 16
+            | u64::from(entry.evaluation as u16) << 32
+            | u64::from(entry.depth as u8) << 48
+            | (entry.bound as u64) << 56
+            | u64::from(entry.was_principal) << 58
+            | self.age << AGE_SHIFT;
+        slot[0].store(key ^ packed, Relaxed);
+        slot[1].store(packed, Relaxed);
     }
 }
 
 /// The search counts mates from the root, and the table from the position itself.
 fn shift_mate(value: i32, plies: i32) -> i32 {
     if value.abs() > MATE_BOUND { value + value.signum() * plies } else { value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_comes_back_whole_and_a_mate_keeps_its_distance() {
+        let table = TranspositionTable::new(1);
+        let entry =
+            Entry { best: 0x5abc, value: -31_990, evaluation: -7, depth: 99, bound: Bound::Lower, was_principal: true };
+        table.put(77, 4, entry);
+        assert_eq!(table.get(77, 6), Some(Entry { value: -31_988, ..entry }));
+        assert_eq!(table.get(78, 6), None);
+    }
 }

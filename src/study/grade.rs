@@ -100,7 +100,10 @@ mod tests {
 
     #[test]
     fn a_mate_passes_if_it_is_the_same_sides_and_no_longer_and_zero_asks_for_none() {
-        let (_, entry) = epd::entries(&b"k7/8/8/8/8/8/P7/K7 w - - bm a3;"[..]).next().unwrap().unwrap();
+        let (_, entry) = epd::entries(&b"k7/8/8/8/8/8/P7/K7 w - - bm a3;"[..], shakmaty::CastlingMode::Standard)
+            .next()
+            .unwrap()
+            .unwrap();
         let mut entry = entry.unwrap();
         let line = vec![parse_move(&entry.position, "a3").unwrap()];
         let scores =

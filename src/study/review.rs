@@ -58,10 +58,11 @@ fn glyph(best: Score, played: Score, is_exact: bool) -> Option<u8> {
     }
 }
 
-/// Judges the moves in table endings and, if the explainer has an outside engine, all the others.
-pub fn review(line: &MainLine, explainer: &mut Explainer) -> Result<Vec<Remark>, ExplainError> {
-    if let Some(engine) = &mut explainer.outside {
-        engine.new_game()?;
+/// Judges the moves in table endings and, if it `searches` or the explainer has an outside engine, all the others.
+pub fn review(line: &MainLine, explainer: &mut Explainer, searches: bool) -> Result<Vec<Remark>, ExplainError> {
+    let judges_all = searches || explainer.outside.is_some();
+    if judges_all {
+        explainer.new_game()?;
     }
     let (mut game, mut remarks) = (Game::new(line.start.clone()), Vec::new());
     // The search that judged the last move also found the best reply to it.
@@ -75,7 +76,7 @@ pub fn review(line: &MainLine, explainer: &mut Explainer) -> Result<Vec<Remark>,
         }
         let is_exact = explainer.is_exact(game.position());
         let known = reply.take();
-        let can_judge = (is_exact || explainer.outside.is_some()) && !game.is_drawn_by_rule(true);
+        let can_judge = (is_exact || judges_all) && !game.is_drawn_by_rule(true);
         if can_judge && !ply.is_annotated {
             let mut best = match known {
                 Some(best) => best,

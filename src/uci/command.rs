@@ -5,12 +5,12 @@
 
 use std::time::Duration;
 
-use shakmaty::{Chess, Color};
+use shakmaty::{CastlingMode, Chess, Color};
 use vampirc_uci::UciMessage;
 
 use crate::{
     engine::Limits,
-    rules::{Game, excerpt, parse_fen, parse_uci_move},
+    rules::{Game, excerpt, parse_fen_in, parse_uci_move},
 };
 
 /// Room for a game of 200,000 plies.
@@ -38,7 +38,8 @@ const GO_WORDS: [&str; 12] = [
 
 #[derive(Debug)]
 pub enum Command {
-    Position(Result<Box<Game>, String>),
+    /// Its arguments, for [`position`], which must know the variant.
+    Position(Result<String, String>),
     Go(Go),
     /// Any other command of the protocol.
     Other(Box<UciMessage>),
@@ -76,7 +77,7 @@ pub fn parse(line: &[u8]) -> Option<Command> {
         _ if line.len() > LONGEST_LINE => Command::Unusable(too_long()),
         None if text.is_empty() => return None,
         None => Command::Unusable(format!("unknown command '{}'", excerpt(text))),
-        Some("position") => Command::Position(position(&words)),
+        Some("position") => Command::Position(Ok(rest.into())),
         Some("go") => Command::Go(go(&words)),
         Some(name) => other(name, rest, &words),
     })
@@ -100,12 +101,13 @@ fn other(name: &str, arguments: &str, words: &[&str]) -> Command {
     }
 }
 
-fn position(words: &[&str]) -> Result<Box<Game>, String> {
+pub fn position(arguments: &str, mode: CastlingMode) -> Result<Box<Game>, String> {
+    let words: Vec<&str> = arguments.split_whitespace().collect();
     let mut parts = words.splitn(2, |word| word.eq_ignore_ascii_case("moves"));
     let start = match parts.next().unwrap_or_default() {
         [word] if word.eq_ignore_ascii_case("startpos") => Chess::default(),
         [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => {
-            parse_fen(&fields.join(" ")).map_err(|error| error.to_string())?
+            parse_fen_in(mode, &fields.join(" ")).map_err(|error| error.to_string())?
         }
         other => {
             return Err(format!("a position is 'startpos' or 'fen' and a FEN, not '{}'", excerpt(&other.join(" "))));
@@ -183,6 +185,10 @@ mod tests {
                 None => prop_assert!(String::from_utf8_lossy(&bytes).trim_start_matches(BYTE_ORDER_MARK).trim().is_empty()),
                 Some(Command::Unusable(text) | Command::Position(Err(text)) | Command::Go(Go { complaint: Some(text), .. })) => {
                     prop_assert!(!text.is_empty() && !text.contains(char::is_control));
+                }
+                Some(Command::Position(Ok(arguments))) => {
+                    let refusal = position(&arguments, CastlingMode::Chess960).err();
+                    prop_assert!(refusal.is_none_or(|text| !text.is_empty() && !text.contains(char::is_control)));
                 }
                 Some(_) => {}
             }

@@ -2,13 +2,17 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
+use shakmaty::CastlingMode;
 use torres_tablebase::{MAX_MEN, Options};
 use vampirc_uci::UciOptionConfig;
 
-use super::{reply, state::State};
+use super::{
+    reply,
+    state::{DEFAULT_ELO, State},
+};
 use crate::{
     endings::{Syzygy, cache_cap},
-    engine::{DEFAULT_HASH_MIB, Settings},
+    engine::{DEFAULT_HASH_MIB, STRONGEST_ELO, Settings, WEAKEST_ELO},
     network::{Kind, Network},
     rules::excerpt,
 };
@@ -33,7 +37,7 @@ fn controls() -> Vec<(&'static str, Control)> {
     let tables = Options::default();
     vec![
         ("Hash", Spin([DEFAULT_HASH_MIB as i64, 1, 4096], set_hash)),
-        ("Threads", Spin([1, 1, 256], |s, threads| s.change_tablebase(|options| options.threads = threads))),
+        ("Threads", Spin([1, 1, 256], set_threads)),
         ("MultiPV", Spin([1, 1, 256], |s, lines| s.engine.settings.lines = lines)),
         // This only tells the client that it may send `go ponder`.
         ("Ponder", Check(false, |_, _| ())),
@@ -42,6 +46,14 @@ fn controls() -> Vec<(&'static str, Control)> {
             Spin([overhead, 0, 10_000], |s, time| s.engine.settings.move_overhead = Duration::from_millis(time as u64)),
         ),
         ("UCI_ShowWDL", Check(false, |s, on| s.show_wdl = on)),
+        ("UCI_Chess960", Check(false, |s, on| s.castling = CastlingMode::from_chess960(on))),
+        ("UCI_LimitStrength", Check(false, |s, on| s.set_strength(on, s.elo))),
+        (
+            "UCI_Elo",
+            Spin([DEFAULT_ELO, WEAKEST_ELO, STRONGEST_ELO].map(i64::from), |s, elo| {
+                s.set_strength(s.engine.settings.strength.is_some(), elo as u32)
+            }),
+        ),
         ("FiftyMoveRule", Check(true, set_fifty_move_rule)),
         ("CachePath", Text(set_cache)),
         (
@@ -74,9 +86,14 @@ fn controls() -> Vec<(&'static str, Control)> {
     ]
 }
 
+fn set_threads(state: &mut State, threads: usize) {
+    state.engine.settings.search_threads = threads;
+    state.change_tablebase(|options| options.threads = threads);
+}
+
 fn set_fifty_move_rule(state: &mut State, on: bool) {
     state.engine.settings.fifty_move_rule = on;
-    state.engine.hash.clear();
+    state.engine.search.clear();
 }
 
 fn set_background_solving(state: &mut State, on: bool) {
@@ -85,8 +102,8 @@ fn set_background_solving(state: &mut State, on: bool) {
 }
 
 fn set_hash(state: &mut State, mebibytes: usize) {
-    state.engine.hash.resize(mebibytes);
-    let given = state.engine.hash.mebibytes();
+    state.engine.search.resize(mebibytes);
+    let given = state.engine.search.hash_mib();
     if given < mebibytes {
         reply::say(&format!("the system refuses {mebibytes} MiB for Hash, so it has {given}"));
     }
@@ -104,7 +121,7 @@ fn set_cache(state: &mut State, folder: &str) -> Result<(), String> {
 
 fn set_syzygy(state: &mut State, folders: &str) -> Result<(), String> {
     state.engine.settings.syzygy = None;
-    state.engine.hash.clear();
+    state.engine.search.clear();
     if !folders.is_empty() {
         let syzygy = Syzygy::open(folders)?;
         syzygy.unusable.iter().for_each(|unusable| reply::say(unusable));

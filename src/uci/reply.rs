@@ -2,11 +2,12 @@
 
 use std::{io::Write, time::Duration};
 
+use shakmaty::CastlingMode;
 use vampirc_uci::{Serializable, UciInfoAttribute as Info, UciMessage};
 
 use crate::{
     engine::{Analysis, Record, Score},
-    rules::uci,
+    rules::uci_in,
 };
 
 /// Some clients read these even inside `info string`.
@@ -46,7 +47,8 @@ fn chances(score: Score) -> Info {
     Info::Any("wdl".into(), format!("{win} {} {loss}", 1000 - win - loss))
 }
 
-pub fn analysis(analysis: &Analysis, elapsed: Duration, show_wdl: bool) {
+pub fn analysis(analysis: &Analysis, elapsed: Duration, show_wdl: bool, mode: CastlingMode) {
+    let uci = |legal| uci_in(mode, legal);
     let milliseconds = (elapsed.as_millis() as u64).max(1);
     let small = |plies: usize| u8::try_from(plies).unwrap_or(u8::MAX);
     for (record, rank) in analysis.records.iter().zip(1..) {
@@ -76,7 +78,8 @@ pub fn game_over(checkmated: bool) {
 }
 
 /// The crate has no way to write the null move.
-pub fn best_move(best: Option<&Record>) {
+pub fn best_move(best: Option<&Record>, mode: CastlingMode) {
+    let uci = |legal| uci_in(mode, legal);
     write_line(&match best.map(|record| &record.line[..]) {
         Some(&[first, reply, ..]) => format!("bestmove {} ponder {}", uci(first), uci(reply)),
         Some(&[first]) => format!("bestmove {}", uci(first)),

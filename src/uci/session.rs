@@ -6,7 +6,7 @@ use shakmaty::{Chess, Position};
 use vampirc_uci::UciMessage;
 
 use super::{
-    command::{Command, Go},
+    command::{self, Command, Go},
     options, reply,
     state::State,
 };
@@ -45,7 +45,8 @@ impl Session {
 
     pub fn execute(&mut self, command: Command, signals: &Signals) {
         match command {
-            Command::Position(game) => {
+            Command::Position(arguments) => {
+                let game = arguments.and_then(|arguments| command::position(&arguments, self.state.castling));
                 match &game {
                     Ok(game) => self.state.engine.follow(game.position()),
                     Err(error) => reply::say(&format!("error: {error}")),
@@ -70,7 +71,7 @@ impl Session {
             UciMessage::Stop => self.state.engine.stop_solving(),
             UciMessage::Debug(on) => self.debug = on,
             UciMessage::UciNewGame => {
-                self.state.engine.hash.clear();
+                self.state.new_game();
                 self.tally = Tally::default();
             }
             UciMessage::SetOption { name, value } => {
@@ -85,8 +86,8 @@ impl Session {
         go.complaint.iter().for_each(|complaint| reply::say(complaint));
         let game = self.game.clone().and_then(|game| restrict(&mut go, &game).map(|()| game));
         let game = game.inspect_err(|error| reply::say(&format!("no move to give: {error}"))).ok();
-        let show_wdl = self.state.show_wdl;
-        let show = |analysis: &Analysis| reply::analysis(analysis, signals.elapsed(), show_wdl);
+        let State { show_wdl, castling, .. } = self.state;
+        let show = |analysis: &Analysis| reply::analysis(analysis, signals.elapsed(), show_wdl, castling);
         let mut analysis = Analysis::default();
         if let Some(game) = &game {
             if go.limits.depth.is_some_and(|depth| depth > MAX_DEPTH)
@@ -120,7 +121,7 @@ impl Session {
                 show(&analysis);
             }
         }
-        reply::best_move(analysis.records.first());
+        reply::best_move(analysis.records.first(), castling);
     }
 
     fn comment(&mut self, game: &Game, limits: &Limits, analysis: &Analysis) {

@@ -2,7 +2,7 @@
 
 use std::{process::Command, time::Duration};
 
-use shakmaty::Move;
+use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use super::{
     EngineError,
@@ -41,6 +41,8 @@ pub struct Client {
     options: Vec<Declared>,
     /// The value of MultiPV.
     lines: usize,
+    /// What UCI_Chess960 stands for.
+    mode: CastlingMode,
     has_searched: bool,
 }
 
@@ -65,7 +67,7 @@ impl Client {
             options.extend(Declared::read(line));
             None
         })?;
-        Ok(Self { process, timeouts, name, options, lines: 1, has_searched: false })
+        Ok(Self { process, timeouts, name, options, lines: 1, mode: CastlingMode::Standard, has_searched: false })
     }
 
     pub fn option(&self, name: &str) -> Option<&Declared> {
@@ -73,6 +75,9 @@ impl Client {
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
+        if name.trim().eq_ignore_ascii_case("UCI_Chess960") {
+            self.mode = CastlingMode::from_chess960(value.trim().eq_ignore_ascii_case("true"));
+        }
         let option = self.option(name).ok_or_else(|| EngineError::NoSuchOption(excerpt(name)))?;
         self.order(&format!("setoption name {} value {}", option.name, value.replace(char::is_control, " ")))
     }
@@ -99,6 +104,10 @@ impl Client {
             self.set("MultiPV", &lines.to_string())?;
             self.lines = lines;
         }
+        let needed = CastlingMode::detect(&game.start().to_setup(EnPassantMode::Legal));
+        if needed.is_chess960() && self.mode.is_standard() {
+            self.set("UCI_Chess960", "true")?;
+        }
         let Timeouts { loading, grace, untimed, .. } = self.timeouts;
         let overrun = if self.has_searched { grace } else { loading };
         let wait = limits.move_time.map_or(untimed, |time| time + overrun);
@@ -106,7 +115,7 @@ impl Client {
 
         let (position, mut progress) = (game.position(), Progress::default());
         let mut node_limit = limits.nodes;
-        self.process.send(&format!("{}\n{}", protocol::position(game), protocol::go(limits)));
+        self.process.send(&format!("{}\n{}", protocol::position(game, self.mode), protocol::go(limits, self.mode)));
         let rest = self.process.wait_for("bestmove", wait, |line| {
             progress.read(position, line);
             // To an engine that does not know `go nodes`, it means a search without end.

@@ -2,32 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use crate::{
     engine::{Limits, Record, Score},
-    rules::{Game, after_line, fen, parse_uci_move, uci},
+    rules::{Game, after_line, fen, parse_uci_move, uci_in},
 };
 
 /// Some engines keep the game in an array of 1,024 plies, which their search extends.
 const MOST_PLIES_SENT: usize = 600;
 
 /// Gives the moves too, without which an engine cannot see a repetition.
-pub fn position(game: &Game) -> String {
+pub fn position(game: &Game, mode: CastlingMode) -> String {
     let (early, recent) = game.moves().split_at(game.moves().len().saturating_sub(MOST_PLIES_SENT));
-    format!("position fen {}{}", fen(&after_line(game.start(), early)), move_list("moves", recent))
+    format!("position fen {}{}", fen(&after_line(game.start(), early)), move_list("moves", recent, mode))
 }
 
-pub fn go(limits: &Limits) -> String {
+pub fn go(limits: &Limits, mode: CastlingMode) -> String {
     let mut words = vec!["go".to_owned()];
     words.extend(limits.move_time.map(|time| format!("movetime {}", time.as_millis())));
     words.extend(limits.depth.map(|plies| format!("depth {plies}")));
     words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
-    format!("{}{}", words.join(" "), move_list("searchmoves", &limits.moves))
+    format!("{}{}", words.join(" "), move_list("searchmoves", &limits.moves, mode))
 }
 
-fn move_list(keyword: &str, moves: &[Move]) -> String {
-    let names: Vec<String> = moves.iter().map(|&legal| uci(legal)).collect();
+fn move_list(keyword: &str, moves: &[Move], mode: CastlingMode) -> String {
+    let names: Vec<String> = moves.iter().map(|&legal| uci_in(mode, legal)).collect();
     if names.is_empty() { String::new() } else { format!(" {keyword} {}", names.join(" ")) }
 }
 
@@ -143,7 +143,10 @@ mod tests {
             progress.read(&start, line);
         }
         let records = progress.records(parse_uci_move(&start, chosen).unwrap());
-        records.iter().map(|record| (record.score, move_list("", &record.line).trim().into())).collect()
+        records
+            .iter()
+            .map(|record| (record.score, move_list("", &record.line, CastlingMode::Standard).trim().into()))
+            .collect()
     }
 
     #[test]
@@ -201,7 +204,7 @@ mod tests {
         for name in ["g1f3", "g8f6", "f3g1", "f6g8"].iter().cycle().take(MOST_PLIES_SENT + 1) {
             game.play(parse_uci_move(game.position(), name).unwrap());
         }
-        let command = position(&game);
+        let command = position(&game, CastlingMode::Standard);
         let (start, moves) = command.split_once(" moves ").unwrap();
         assert_eq!(start, "position fen rnbqkbnr/pppppppp/8/8/8/5N2/PPPPPPPP/RNBQKB1R b KQkq - 1 1");
         assert!(moves.starts_with("g8f6") && moves.split(' ').count() == MOST_PLIES_SENT);

@@ -9,11 +9,11 @@ use std::{
     io::{self, BufRead},
 };
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use self::operations::{Operation, operations};
 use super::Lines;
-use crate::rules::{NotationError, excerpt, fen, parse_fen, parse_moves, plain_dashes, san, split_fen};
+use crate::rules::{NotationError, excerpt, fen, parse_fen_in, parse_moves, plain_dashes, san, split_fen};
 
 #[derive(Debug, thiserror::Error)]
 pub enum EpdError {
@@ -40,7 +40,10 @@ pub struct Entry {
 }
 
 /// Each entry with its line number. Blank lines, comments and a title above the first entry are skipped.
-pub fn entries(input: impl BufRead) -> impl Iterator<Item = io::Result<(usize, Result<Entry, EpdError>)>> {
+pub fn entries(
+    input: impl BufRead,
+    mode: CastlingMode,
+) -> impl Iterator<Item = io::Result<(usize, Result<Entry, EpdError>)>> {
     let mut has_begun = false;
     Lines::new(input).filter_map(move |line| {
         let (number, bytes) = match line {
@@ -54,7 +57,7 @@ pub fn entries(input: impl BufRead) -> impl Iterator<Item = io::Result<(usize, R
             return None;
         }
         has_begun = has_begun || !is_title(text);
-        has_begun.then(|| Ok((number, Entry::parse(text))))
+        has_begun.then(|| Ok((number, Entry::parse(text, mode))))
     })
 }
 
@@ -70,14 +73,15 @@ fn moves_to_mate(operand: &str) -> Result<i32, EpdError> {
 }
 
 impl Entry {
-    fn parse(line: &str) -> Result<Self, EpdError> {
+    fn parse(line: &str, mode: CastlingMode) -> Result<Self, EpdError> {
         let (fields, rest) = split_fen(line);
-        let mut entry = Self { position: parse_fen(fields)?, id: None, best: vec![], avoid: vec![], mate: None };
+        let mut entry =
+            Self { position: parse_fen_in(mode, fields)?, id: None, best: vec![], avoid: vec![], mate: None };
         for Operation { code, operands } in operations(rest)? {
             match (code.as_str(), &operands[..]) {
                 ("bm" | "am" | "dm", _) => entry.expect(&code, &operands)?,
                 ("id", _) => entry.id = Some(excerpt(&operands.join(" "))),
-                ("hmvc", [plies]) => entry.position = parse_fen(&format!("{} {plies}", entry.four_fields()))?,
+                ("hmvc", [plies]) => entry.position = parse_fen_in(mode, &format!("{} {plies}", entry.four_fields()))?,
                 _ => {}
             }
         }

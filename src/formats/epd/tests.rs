@@ -6,7 +6,14 @@ const BOARD: &str = "k7/8/8/8/8/8/8/4K2R w K -";
 
 fn read(text: &str) -> Vec<(usize, String)> {
     let shown = |entry: Result<Entry, EpdError>| entry.map_or_else(|error| error.to_string(), |e| e.to_string());
-    entries(text.as_bytes()).map(Result::unwrap).map(|(number, entry)| (number, shown(entry))).collect()
+    entries(text.as_bytes(), CastlingMode::Standard)
+        .map(Result::unwrap)
+        .map(|(number, entry)| (number, shown(entry)))
+        .collect()
+}
+
+fn parse(line: &str) -> Result<Entry, EpdError> {
+    Entry::parse(line, CastlingMode::Standard)
 }
 
 #[test]
@@ -36,11 +43,11 @@ fn the_clock_comes_from_either_place() {
 
 #[test]
 fn a_draw_a_link_and_escapes_are_read() {
-    assert_eq!(Entry::parse(&format!("{BOARD} dm 0;")).unwrap().mate, Some(0));
+    assert_eq!(parse(&format!("{BOARD} dm 0;")).unwrap().mate, Some(0));
     let link = "https://www.chess.com/analysis?fen=k7%2F8%2F8%2F8%2F8%2F8%2F8%2F4K2R+w+K+-";
     assert_eq!(read(&format!("{link} bm Kd1")), [(1, format!("{BOARD} bm Kd1;"))]);
     for (typed, id) in [(r#""\"a\"; b""#, r#""a"; b"#), (r#""C:\a\"; c0 "x""#, r"C:\a\")] {
-        assert_eq!(Entry::parse(&format!("{BOARD} id {typed};")).unwrap().id.unwrap(), id);
+        assert_eq!(parse(&format!("{BOARD} id {typed};")).unwrap().id.unwrap(), id);
     }
 }
 
@@ -66,8 +73,8 @@ proptest! {
 
     #[test]
     fn what_is_read_can_be_written_and_read_again(rest in "( ?(bm|am|dm|id|hmvc|Kd1|0-0|#3|-2|7|é|\"|;|;) ?){0,8}") {
-        if let Ok(entry) = Entry::parse(&format!("{BOARD} {rest}")) {
-            prop_assert_eq!(Entry::parse(&entry.to_string()).unwrap().to_string(), entry.to_string());
+        if let Ok(entry) = parse(&format!("{BOARD} {rest}")) {
+            prop_assert_eq!(parse(&entry.to_string()).unwrap().to_string(), entry.to_string());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use shakmaty::{Chess, EnPassantMode, Move, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
 
 use super::{
     Chunk,
@@ -11,7 +11,7 @@ use super::{
     token::{Token, tag, tokens},
 };
 use crate::rules::{
-    NotationError, excerpt, from_setup, has_chess960_rights, is_castling, is_null_move, parse_fen, parse_move,
+    NotationError, excerpt, from_setup, has_chess960_rights, is_castling, is_null_move, parse_fen_in, parse_move,
 };
 
 /// Values of the `Variant` tag, in lower case and without spaces.
@@ -31,7 +31,7 @@ pub enum Cause {
     Notation(#[from] NotationError),
     #[error("the variant '{0}' has other rules")]
     Variant(String),
-    #[error("the game has the castling of Chess960, and Torres plays standard chess only")]
+    #[error("the game has the castling of Chess960, but no tag [Variant \"Chess960\"]")]
     Chess960,
     #[error("a null move leaves the king in check")]
     NullInCheck,
@@ -101,8 +101,9 @@ struct Reader<'a> {
     line: MainLine,
     position: Chess,
     plies: usize,
-    is_named_chess960: bool,
-    has_chess960_rights: bool,
+    is_chess960: bool,
+    /// The value of the FEN tag.
+    fen: String,
 }
 
 impl Reader<'_> {
@@ -129,18 +130,22 @@ impl Reader<'_> {
         let (name, value) = tag(&self.bytes[range]);
         let value = String::from_utf8_lossy(value);
         if name.eq_ignore_ascii_case(b"FEN") && !value.is_empty() {
-            self.position = parse_fen(&value)?;
-            self.line.start = self.position.clone();
-            self.has_chess960_rights = has_chess960_rights(&value);
+            self.fen = value.into_owned();
         } else if name.eq_ignore_ascii_case(b"Variant") {
             let variant = value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-            self.is_named_chess960 = CHESS960.contains(&variant.as_str());
-            if !self.is_named_chess960 && !STANDARD.contains(&variant.as_str()) {
+            self.is_chess960 = CHESS960.contains(&variant.as_str());
+            if !self.is_chess960 && !STANDARD.contains(&variant.as_str()) {
                 return Err(Cause::Variant(excerpt(&value)));
             }
+        } else {
+            return Ok(());
         }
-        // Without such rights, Chess960 is standard chess.
-        if self.is_named_chess960 && self.has_chess960_rights { Err(Cause::Chess960) } else { Ok(()) }
+        // The two tags come in either order.
+        if !self.fen.is_empty() {
+            self.position = parse_fen_in(CastlingMode::from_chess960(self.is_chess960), &self.fen)?;
+            self.line.start = self.position.clone();
+        }
+        Ok(())
     }
 
     fn take_move(&mut self, range: Range<usize>) -> Result<(), Cause> {
@@ -156,7 +161,9 @@ impl Reader<'_> {
             return Ok(());
         }
         let legal = match parse_move(&self.position, &text) {
-            Err(_) if self.has_chess960_rights && is_castling(&text) => return Err(Cause::Chess960),
+            Err(_) if !self.is_chess960 && is_castling(&text) && has_chess960_rights(&self.fen) => {
+                return Err(Cause::Chess960);
+            }
             read => read?,
         };
         let remarks = Remarks::after(self.bytes, range);

@@ -74,12 +74,14 @@ fn a_tag_ends_where_its_writer_meant() {
 }
 
 #[test]
-fn chess960_is_named_as_the_cause_unless_its_rules_are_the_standard_ones() {
+fn chess960_is_read_by_its_tag_and_named_as_the_cause_without_it() {
     let game = |variant: &str, rights: &str, moves: &str| {
         let fen = format!("1r3kr1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w {rights} - 0 1");
         read(format!("[FEN \"{fen}\"]\n[Variant \"{variant}\"]\n{moves} *").as_bytes()).remove(0)
     };
-    assert!(game("Chess960", "KQkq", "1. e4").contains("Chess960"));
+    for rights in ["KQkq", "GBgb"] {
+        assert_eq!(game("Chess960", rights, "1. O-O-O O-O"), "1. O-O-O O-O");
+    }
     assert!(game("", "GBgb", "1. O-O-O").contains("Chess960"));
     assert_eq!(game("Chess 960", "-", "1. e4"), "1. e4");
     assert_eq!(game("Standard", "KQkq", "1. e4"), "1. e4");

@@ -70,7 +70,8 @@ pub fn game_from_line(start: &Chess, line: &[Move]) -> String {
     let roster =
         [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
     let fen = fen(start);
-    let tags = roster.into_iter().chain([("Result", result), ("SetUp", "1"), ("FEN", &fen)]);
+    let variant = start.castles().mode().is_chess960().then_some(("Variant", "Chess960"));
+    let tags = roster.into_iter().chain([("Result", result)]).chain(variant).chain([("SetUp", "1"), ("FEN", &fen)]);
     let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
     format!("{tags}\n{}\n", wrapped(&format!("{} {result}", numbered_line(start, line))))
 }

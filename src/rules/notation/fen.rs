@@ -9,10 +9,18 @@ const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 /// Reads a FEN, or a link that holds one. Missing fields take their defaults, and a stale en passant field is
 /// dropped. So is a castling right, whatever letter names it, unless king and rook are on their standard squares.
 pub fn parse_fen(text: &str) -> Result<Chess, NotationError> {
+    parse_fen_in(CastlingMode::Standard, text)
+}
+
+/// The same, but in Chess960 the rights may be those of X-FEN or Shredder-FEN. A link can name that variant too.
+pub fn parse_fen_in(mode: CastlingMode, text: &str) -> Result<Chess, NotationError> {
     let fail = |cause: String| NotationError::Fen { fen: excerpt(text), cause };
     let mut setup = read_setup(text).map_err(fail)?;
-    setup.castling_rights &= Bitboard::CORNERS;
-    Chess::from_setup(setup, CastlingMode::Standard)
+    let mode = CastlingMode::from_chess960(mode.is_chess960() || link::is_to_chess960(text));
+    if mode.is_standard() {
+        setup.castling_rights &= Bitboard::CORNERS;
+    }
+    Chess::from_setup(setup, mode)
         .or_else(PositionError::ignore_invalid_castling_rights)
         .or_else(PositionError::ignore_invalid_ep_square)
         .or_else(PositionError::ignore_impossible_check)

@@ -3,12 +3,16 @@
 use percent_encoding::percent_decode_str;
 
 /// As lichess names them in its links.
-const VARIANTS: [&str; 8] =
-    ["antichess", "atomic", "chess960", "crazyhouse", "horde", "kingofthehill", "racingkings", "threecheck"];
+const VARIANTS: [&str; 7] =
+    ["antichess", "atomic", "crazyhouse", "horde", "kingofthehill", "racingkings", "threecheck"];
 
 /// A link starts with a scheme or a host, and no rank has a colon or a dot.
 pub fn is_link(text: &str) -> bool {
     text.split_once('/').is_some_and(|(start, _)| start.contains([':', '.']) && !start.contains(char::is_whitespace))
+}
+
+pub fn is_to_chess960(text: &str) -> bool {
+    is_link(text) && text.split(['/', '?', '&', '=', '#']).any(|word| word.eq_ignore_ascii_case("chess960"))
 }
 
 /// The FEN may end the path, or be a value in the query.

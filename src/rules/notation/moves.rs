@@ -152,11 +152,11 @@ impl Pattern {
         };
         let Some(from) = legal.from() else { return false };
         let arrives = match legal.castling_side() {
-            // Only a move with its whole origin is taken for castling: `e1g1`, `Ke1-g1` or `e1h1`.
+            // Only a move with its whole origin is taken for castling: `e1g1`, `Ke1-g1` or `e1h1`. In Chess960
+            // `f1g1` is the king's plain step.
             Some(side) => {
-                file.is_some()
-                    && rank.is_some()
-                    && [legal.to(), Square::from_coords(side.king_to_file(), from.rank())].contains(&to)
+                let is_leap = to == Square::from_coords(side.king_to_file(), from.rank()) && from.distance(to) > 1;
+                file.is_some() && rank.is_some() && (to == legal.to() || is_leap)
             }
             None => legal.to() == to,
         };

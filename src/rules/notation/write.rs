@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use shakmaty::{CastlingMode, Chess, EnPassantMode, File, Move, Position, Rank, Square, fen::Fen, san::SanPlus};
+use shakmaty::{
+    Bitboard, CastlingMode, Chess, EnPassantMode, File, Move, Position, Rank, Square, fen::Fen, san::SanPlus,
+};
 
 use crate::rules::{after, side_name};
 
@@ -10,8 +12,14 @@ pub fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::Legal).to_string()
 }
 
+/// Castling that only Chess960 has is written as the king taking its rook.
 pub fn uci(legal: Move) -> String {
-    legal.to_uci(CastlingMode::Standard).to_string()
+    let is_standard = |king: Square, rook: Square| king.file() == File::E && Bitboard::CORNERS.contains(rook);
+    uci_in(CastlingMode::from_chess960(matches!(legal, Move::Castle { king, rook } if !is_standard(king, rook))), legal)
+}
+
+pub fn uci_in(mode: CastlingMode, legal: Move) -> String {
+    legal.to_uci(mode).to_string()
 }
 
 pub fn san(position: &Chess, legal: Move) -> String {

@@ -1,0 +1,94 @@
+"""The evaluation network in floating point, with its gradient. A sample has few features, so the loops are compiled."""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+FEATURES, HIDDEN, BUCKETS = 768, 128, 8
+SCALE = 400
+# The largest weight whose integer, times a clipped sum, still fits 16 bits.
+LARGEST_WEIGHT = 1.98
+WEIGHT_DECAY = 0.05
+
+# A sample, as `src/training/sample.rs` writes it: the features of two views, and then these columns.
+MOST_MEN = 32
+MEN, BUCKET, SCORE, RESULT, ROW_LENGTH = range(2 * MOST_MEN, 2 * MOST_MEN + 5)
+
+Floats = NDArray[np.float32]
+Samples = NDArray[np.int16]
+
+
+class Network(NamedTuple):
+    feature_weights: Floats  # by feature and hidden unit
+    hidden_bias: Floats
+    output_weights: Floats  # by bucket, view and hidden unit
+    output_bias: Floats
+
+    @staticmethod
+    def initial(rng: np.random.Generator) -> "Network":
+        # The buckets start alike, as most of what they must learn is the same.
+        output = np.tile(rng.normal(0, 0.1, HIDDEN), (BUCKETS, 2, 1)) * [[1], [-1]]
+        parts = rng.normal(0, 0.02, (FEATURES, HIDDEN)), np.full(HIDDEN, 0.3), output, np.zeros(BUCKETS)
+        return Network(*(part.astype(np.float32) for part in parts))
+
+
+@numba.njit(fastmath=True)
+def accumulate(network: Any, samples: Any, due: Any, slopes: Any) -> float:
+    """Adds each sample's gradient to `slopes`, and returns the sum of the squared errors."""
+    features, hidden_bias, outputs, output_bias = network
+    zero, one, two, total = np.float32(0), np.float32(1), np.float32(2), 0.0
+    hidden, back = np.empty((2, HIDDEN), np.float32), np.empty(HIDDEN, np.float32)
+    for row in range(len(samples)):
+        men, bucket = samples[row, MEN], np.uintp(samples[row, BUCKET])
+        value = output_bias[bucket]
+        for view in range(2):
+            for unit in range(HIDDEN):
+                back[unit] = hidden_bias[unit]
+            for man in range(men):
+                feature = np.uintp(samples[row, view * MOST_MEN + man])
+                for unit in range(HIDDEN):
+                    back[unit] += features[feature, unit]
+            for unit in range(HIDDEN):
+                hidden[view, unit] = clipped = min(max(back[unit], zero), one)
+                value += clipped * clipped * outputs[bucket, view, unit]
+        points = one / (one + np.exp(-value))
+        total += (points - due[row]) ** 2
+        slope = two * (points - due[row]) * points * (one - points)
+        slopes[3][bucket] += slope
+        for view in range(2):
+            for unit in range(HIDDEN):
+                clipped = hidden[view, unit]
+                slopes[2][bucket, view, unit] += slope * clipped * clipped
+                back[unit] = two * slope * outputs[bucket, view, unit] * (clipped if clipped < one else zero)
+            for unit in range(HIDDEN):
+                slopes[1][unit] += back[unit]
+            for man in range(men):
+                feature = np.uintp(samples[row, view * MOST_MEN + man])
+                for unit in range(HIDDEN):
+                    slopes[0][feature, unit] += back[unit]
+    return total
+
+
+@numba.njit(fastmath=True)
+def adam_step(weights: Floats, slopes: Floats, means: Floats, squares: Floats, rate: float, step: int) -> None:
+    unbiasing = 1 / (1 - 0.999**step)
+    for i in range(len(weights)):
+        # The tiny term keeps the means of rare features from becoming subnormal numbers, which are slow.
+        slope = slopes[i] + 1e-15
+        means[i] += 0.1 * (slope - means[i])
+        squares[i] += 0.001 * (slope * slope - squares[i])
+        change = means[i] / (np.sqrt(squares[i] * unbiasing) + 1e-8) + WEIGHT_DECAY * weights[i]
+        weights[i] = min(max(weights[i] - rate * change, -LARGEST_WEIGHT), LARGEST_WEIGHT)
+
+
+def gradients(network: Network, samples: Samples, due: Floats) -> tuple[float, list[Floats]]:
+    """The mean squared error of the expected points, and its gradient."""
+    slopes = tuple(np.zeros_like(part) for part in network)
+    total = accumulate(tuple(network), samples, due, slopes)
+    return total / len(samples), [slope / len(samples) for slope in slopes]
+
+
+def loss(network: Network, samples: Samples, due: Floats) -> float:
+    return gradients(network, samples, due)[0]

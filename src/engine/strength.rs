@@ -1,0 +1,43 @@
+//! Playing at a chosen rating: with no tables, few nodes and a blurred evaluation.
+
+use crate::search::Noise;
+
+pub const WEAKEST_ELO: u32 = LEVELS[0].0;
+pub const STRONGEST_ELO: u32 = LEVELS[LEVELS.len() - 1].0;
+
+/// A rating, with its nodes a move and its largest error in centipawns. `docs/benchmarks.md` has the matches.
+const LEVELS: [(u32, f64, f64); 5] =
+    [(1000, 20.0, 700.0), (1400, 80.0, 380.0), (1800, 500.0, 200.0), (2200, 2_500.0, 110.0), (2600, 25_000.0, 30.0)];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Strength {
+    pub nodes: u64,
+    pub noise: Noise,
+}
+
+impl Strength {
+    /// The `seed` decides which positions are misjudged.
+    pub fn at(elo: u32, seed: u64) -> Self {
+        let elo = elo.clamp(WEAKEST_ELO, STRONGEST_ELO);
+        let upper = LEVELS.iter().position(|level| level.0 >= elo).unwrap_or(0).max(1);
+        let (weaker, stronger) = (LEVELS[upper - 1], LEVELS[upper]);
+        let share = f64::from(elo - weaker.0) / f64::from(stronger.0 - weaker.0);
+        let between = |low: f64, high: f64| (low * (high / low).powf(share)).round();
+        let noise = Noise { size: between(weaker.2, stronger.2) as i32, seed };
+        Self { nodes: between(weaker.1, stronger.1) as u64, noise }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_higher_rating_never_searches_less_or_errs_more() {
+        for elo in WEAKEST_ELO..STRONGEST_ELO {
+            let (weaker, stronger) = (Strength::at(elo, 0), Strength::at(elo + 1, 0));
+            assert!(weaker.nodes <= stronger.nodes && weaker.noise.size >= stronger.noise.size, "{elo}");
+        }
+        assert!(Strength::at(WEAKEST_ELO, 0).nodes < Strength::at(STRONGEST_ELO, 0).nodes);
+    }
+}

@@ -1,0 +1,76 @@
+//! One position with its labels, as the trainer reads it.
+
+use shakmaty::{Board, Chess, Position};
+use torres_tablebase::MAX_MEN;
+
+use crate::{
+    endings::men,
+    nnue::{FEATURES, View, bucket},
+};
+
+const MOST_MEN: usize = 32;
+
+/// The labels are for the side to move.
+pub struct Sample {
+    pub position: Chess,
+    pub centipawns: i32,
+    /// 1, 0 or -1.
+    pub result: i32,
+}
+
+impl Sample {
+    /// 68 little-endian 16-bit numbers: 32 features as the side to move sees them and 32 as the other side does, each
+    /// padded with 768; then the men, the bucket, the centipawns and the result.
+    pub fn bytes(&self) -> Vec<u8> {
+        let (board, mut numbers) = (self.position.board(), Vec::new());
+        for side in [self.position.turn(), !self.position.turn()] {
+            let (view, end) = (View::of(board, side), numbers.len() + MOST_MEN);
+            numbers.extend(board.iter().map(|(square, piece)| view.feature(piece, square) as i16));
+            numbers.resize(end, FEATURES as i16);
+        }
+        numbers.extend([men(&self.position) as i16, bucket(board) as i16, self.centipawns as i16, self.result as i16]);
+        numbers.into_iter().flat_map(i16::to_le_bytes).collect()
+    }
+}
+
+/// Whether training never sees the position: true of an eighth of those that the tables cover. A position shares its
+/// lot with all its reflections and with its swap of colours, whoever is to move.
+pub fn is_held_out(position: &Chess) -> bool {
+    if men(position) > MAX_MEN {
+        return false;
+    }
+    let (mut board, mut least) = (position.board().clone(), u64::MAX);
+    let hash = |board: &Board| {
+        let seeds = board.iter().map(|(square, piece)| 256 * u64::from(square) + u64::from(piece.char()));
+        seeds.fold(0, |all, seed| all ^ fastrand::Rng::with_seed(seed).u64(..))
+    };
+    for _ in 0..4 {
+        board.rotate_90();
+        for _ in 0..2 {
+            board.flip_horizontal();
+            least = least.min(hash(&board)).min(hash(&board.clone().into_swapped_colors()));
+        }
+    }
+    least % 8 == 0
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::{Color, EnPassantMode};
+
+    use super::*;
+    use crate::{endings::random_position, rules::from_setup};
+
+    #[test]
+    fn an_eighth_is_held_out_together_with_its_reflections() {
+        let (mut rng, mut held_out) = (fastrand::Rng::with_seed(2), 0);
+        for _ in 0..2000 {
+            let position = random_position(&"KRPvKR".parse().unwrap(), Color::White, &mut rng);
+            let mut setup = position.to_setup(EnPassantMode::Legal).into_mirrored();
+            setup.board.flip_horizontal();
+            assert_eq!(is_held_out(&position), is_held_out(&from_setup(setup).unwrap()));
+            held_out += usize::from(is_held_out(&position));
+        }
+        assert!((200..300).contains(&held_out), "{held_out}");
+    }
+}

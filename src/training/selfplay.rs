@@ -1,0 +1,103 @@
+//! Labels positions: by a short search and the result of the game, or by the tables.
+
+use fastrand::Rng;
+use shakmaty::{Chess, Color, Position};
+use torres_tablebase::{Error, Material, Tablebase, Wdl};
+
+use super::{
+    openings::opening,
+    sample::{Sample, is_held_out},
+};
+use crate::{
+    endings::random_position,
+    rules::{Game, after, key},
+    search::{Estimate, Iteration, Request, Search},
+};
+
+/// In centipawns: a game starts no further from level than the first, and is over once it has stayed past the second.
+const LOPSIDED: i32 = 700;
+const DECIDED: i32 = 1_500;
+const DECIDED_PLIES: u32 = 4;
+/// A game is drawn once this many plies without a capture or pawn move have ended near level.
+const IDLE_PLIES: u32 = 30;
+const LEVEL: i32 = 25;
+/// The label of a table's win, less a little for each ply to mate.
+const WON: i32 = 1_100;
+
+pub struct Player {
+    search: Search,
+    /// It starts no iteration after this many.
+    nodes: u64,
+}
+
+impl Player {
+    pub fn new(nodes: u64) -> Self {
+        Self { search: Search::new(1), nodes }
+    }
+
+    fn think(&mut self, game: &Game) -> Iteration {
+        let (moves, nodes, mut last) = (game.position().legal_moves(), self.nodes, None);
+        let request = Request { nodes: nodes.saturating_mul(8), ..Request::new(game, &moves) };
+        self.search.run(&request, &|| false, &mut |iteration| last.insert(iteration).nodes < nodes);
+        last.expect("the first iteration always completes")
+    }
+
+    /// The quiet positions of one game. The tables give its result once they cover it.
+    pub fn play(&mut self, tablebase: &Tablebase, rng: &mut Rng) -> Result<Vec<Sample>, Error> {
+        self.search.clear();
+        let (mut game, mut samples, mut decided_plies) = (Game::new(opening(rng)), Vec::new(), 0);
+        // For the side to move at the end.
+        let result = loop {
+            let position = game.position();
+            if game.is_over(true) || game.occurrences(key(position)) > 1 {
+                break -i32::from(position.is_checkmate());
+            } else if tablebase.covers(position) {
+                break result_of(tablebase.probe_wdl_after_zeroing(position)?);
+            }
+            let best = self.think(&game).lines.swap_remove(0);
+            let Estimate::Centipawns(centipawns) = best.estimate else {
+                break if best.moves.len() % 2 == 1 { 1 } else { -1 };
+            };
+            decided_plies = if centipawns.abs() > DECIDED { decided_plies + 1 } else { 0 };
+            if decided_plies >= DECIDED_PLIES || game.moves().is_empty() && centipawns.abs() > LOPSIDED {
+                break centipawns.signum();
+            } else if position.halfmoves() >= IDLE_PLIES && centipawns.abs() < LEVEL {
+                break 0;
+            }
+            let legal = best.moves[0];
+            let is_calm = !position.is_check() && !legal.is_capture() && !legal.is_promotion();
+            // Late in a shuffle the clock shapes the value, and the network cannot see the clock.
+            if is_calm && position.halfmoves() < IDLE_PLIES && centipawns.abs() < 2 * DECIDED && !is_held_out(position)
+            {
+                samples.push(Sample { position: position.clone(), centipawns, result: 0 });
+            }
+            game.play(legal);
+        };
+        for sample in &mut samples {
+            sample.result = if sample.position.turn() == game.position().turn() { result } else { -result };
+        }
+        Ok(samples)
+    }
+}
+
+/// 1, 0 or -1, under the fifty-move rule.
+pub fn result_of(wdl: Wdl) -> i32 {
+    i32::from(wdl == Wdl::Win) - i32::from(wdl == Wdl::Loss)
+}
+
+/// A random position of the ending with the table's labels, unless it is held out or is not quiet.
+pub fn table_sample(ending: &Material, tablebase: &Tablebase, rng: &mut Rng) -> Result<Option<Sample>, Error> {
+    let position = random_position(ending, Color::from_white(rng.bool()), rng);
+    if is_held_out(&position) || !is_quiet(&position) {
+        return Ok(None);
+    }
+    let result = result_of(tablebase.probe_wdl_after_zeroing(&position)?);
+    let plies = tablebase.probe_dtm(&position)?.plies().unwrap_or(0).min(100) as i32;
+    Ok(Some(Sample { position, centipawns: result * (WON - 5 * plies), result }))
+}
+
+/// Whether the side to move has a move, is not in check, and can take no man for nothing.
+pub fn is_quiet(position: &Chess) -> bool {
+    let can_retake = |legal| after(position, legal).capture_moves().iter().any(|reply| reply.to() == legal.to());
+    !position.is_check() && !position.is_stalemate() && position.capture_moves().into_iter().all(can_retake)
+}
