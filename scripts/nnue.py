@@ -14,7 +14,7 @@ WEIGHT_DECAY = 0.05
 
 # A sample, as `src/training/sample.rs` writes it: the features of two views, and then these columns.
 MOST_MEN = 32
-MEN, BUCKET, SCORE, RESULT, ROW_LENGTH = range(2 * MOST_MEN, 2 * MOST_MEN + 5)
+MEN, BUCKET, SCORE, RESULT, GAP, ROW_LENGTH = range(2 * MOST_MEN, 2 * MOST_MEN + 6)
 
 Floats = NDArray[np.float32]
 Samples = NDArray[np.int16]

@@ -1,4 +1,4 @@
-"""Writes the evaluation network as ONNX. The engine reads the integers by name; any runtime can run the graph."""
+"""The evaluation network as ONNX. The engine reads the integers by name; any runtime can run the graph."""
 
 from typing import Any
 
@@ -45,3 +45,9 @@ def serialize(network: Network) -> bytes:
     helper.set_model_props(file, {"torres.kind": "evaluation"})
     onnx.checker.check_model(file, full_check=True)
     return bytes(file.SerializeToString())
+
+
+def deserialize(file: bytes) -> Network:
+    tensors = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(file).graph.initializer}
+    network = Network(*(tensors[name].astype(np.float32) / tensors[f"{name}_one"] for name in Network._fields))
+    return network._replace(output_weights=network.output_weights.reshape(BUCKETS, 2, -1))

@@ -16,11 +16,13 @@ pub struct Sample {
     pub centipawns: i32,
     /// 1, 0 or -1.
     pub result: i32,
+    /// How many plies later the game's next sample comes; 0 if there is none.
+    pub gap: usize,
 }
 
 impl Sample {
-    /// 68 little-endian 16-bit numbers: 32 features as the side to move sees them and 32 as the other side does, each
-    /// padded with 768; then the men, the bucket, the centipawns and the result.
+    /// 69 little-endian 16-bit numbers: 32 features as the side to move sees them and 32 as the other side does, each
+    /// padded with 768; then the men, the bucket, the centipawns, the result and the gap.
     pub fn bytes(&self) -> Vec<u8> {
         let (board, mut numbers) = (self.position.board(), Vec::new());
         for side in [self.position.turn(), !self.position.turn()] {
@@ -29,6 +31,7 @@ impl Sample {
             numbers.resize(end, FEATURES as i16);
         }
         numbers.extend([men(&self.position) as i16, bucket(board) as i16, self.centipawns as i16, self.result as i16]);
+        numbers.push(self.gap as i16);
         numbers.into_iter().flat_map(i16::to_le_bytes).collect()
     }
 }

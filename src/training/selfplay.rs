@@ -45,7 +45,8 @@ impl Player {
     /// The quiet positions of one game. The tables give its result once they cover it.
     pub fn play(&mut self, tablebase: &Tablebase, rng: &mut Rng) -> Result<Vec<Sample>, Error> {
         self.search.clear();
-        let (mut game, mut samples, mut decided_plies) = (Game::new(opening(rng)), Vec::new(), 0);
+        let (mut game, mut samples) = (Game::new(opening(rng)), Vec::<Sample>::new());
+        let (mut decided_plies, mut sampled_ply) = (0, 0);
         // For the side to move at the end.
         let result = loop {
             let position = game.position();
@@ -69,7 +70,11 @@ impl Player {
             // Late in a shuffle the clock shapes the value, and the network cannot see the clock.
             if is_calm && position.halfmoves() < IDLE_PLIES && centipawns.abs() < 2 * DECIDED && !is_held_out(position)
             {
-                samples.push(Sample { position: position.clone(), centipawns, result: 0 });
+                if let Some(last) = samples.last_mut() {
+                    last.gap = game.moves().len() - sampled_ply;
+                }
+                sampled_ply = game.moves().len();
+                samples.push(Sample { position: position.clone(), centipawns, result: 0, gap: 0 });
             }
             game.play(legal);
         };
@@ -93,7 +98,7 @@ pub fn table_sample(ending: &Material, tablebase: &Tablebase, rng: &mut Rng) -> 
     }
     let result = result_of(tablebase.probe_wdl_after_zeroing(&position)?);
     let plies = tablebase.probe_dtm(&position)?.plies().unwrap_or(0).min(100) as i32;
-    Ok(Some(Sample { position, centipawns: result * (WON - 5 * plies), result }))
+    Ok(Some(Sample { position, centipawns: result * (WON - 5 * plies), result, gap: 0 }))
 }
 
 /// Whether the side to move has a move, is not in check, and can take no man for nothing.
