@@ -87,7 +87,7 @@ def gradients(network: Network, samples: Samples, due: Floats) -> tuple[float, l
     """The mean squared error of the expected points, and its gradient."""
     slopes = tuple(np.zeros_like(part) for part in network)
     total = accumulate(tuple(network), samples, due, slopes)
-    return total / len(samples), [slope / len(samples) for slope in slopes]
+    return total / len(samples), [slope / np.float32(len(samples)) for slope in slopes]
 
 
 def loss(network: Network, samples: Samples, due: Floats) -> float:

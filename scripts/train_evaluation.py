@@ -22,7 +22,7 @@ STRETCH = 500
 SEED = 1
 
 
-@numba.njit
+@numba.njit(fastmath=True)
 def targets(samples: Samples, decay: float) -> Floats:
     """The expected points by TD(lambda): the score, plus each later change of it in the game, fading by the ply."""
     due = np.empty(len(samples), np.float32)
@@ -60,7 +60,7 @@ def material_loss(training: Part, validation: Part) -> float:
     """The baseline: a logistic curve on the number of men of each kind."""
 
     def counts(samples: Samples) -> NDArray[np.float64]:
-        return np.stack([(samples[:, :MOST_MEN] // 64 == kind).sum(axis=1) for kind in range(12)], axis=1) * 1.0
+        return np.array([(samples[:, :MOST_MEN] // 64 == kind).sum(axis=1) for kind in range(12)], np.float64).T
 
     stride = max(1, len(training.due) // 100_000)
     men, due, weights = counts(training.samples[::stride]), training.due[::stride], np.zeros(12)

@@ -10,7 +10,7 @@ use crate::{
     endings::random_position,
     engine::Outcome,
     nnue::Evaluator,
-    render::{Diagram, Table, page},
+    render::{Diagram, Table, arrow, page},
     rules::{Game, after, diagram, fen, material_lead, san},
     search::{Request, Search},
     training::{is_held_out, is_quiet, result_of},
@@ -144,7 +144,7 @@ impl EvaluationReport {
     pub fn html(&self) -> String {
         let mut boards = String::new();
         for miss in &self.worst_misses {
-            let board = Diagram { position: &miss.position, arrows: vec![miss.chosen], marked: Vec::new() };
+            let board = Diagram { position: &miss.position, arrows: vec![arrow(miss.chosen)], marked: Vec::new() };
             boards += &board.html(&format!("{}: {}", miss.fen, miss.summary()));
         }
         let boards = if boards.is_empty() { "<p>None.</p>" } else { &boards };

@@ -12,7 +12,9 @@ use super::{
 };
 use crate::{
     network::{Krk, Opinion},
+    nnue::Evaluator,
     rules::Game,
+    search::in_centipawns,
 };
 
 /// A move with its verdict, before any line is worked out.
@@ -93,7 +95,7 @@ fn rival(ranked: &[Ranked]) -> Option<Ranked> {
 
 /// The move network's own order, with no table behind it and so with no claim of a mate.
 pub fn unaided(task: &Task<'_>) -> Option<Analysis> {
-    let score = Score::Centipawns(crate::nnue::Evaluator::new().evaluate(task.game.position()));
+    let score = Score::Centipawns(in_centipawns(Evaluator::new().evaluate(task.game.position())));
     let mut analysis = Analysis::default();
     for (legal, network) in opinion(task)?.moves {
         if task.allowed.contains(&legal) && analysis.records.len() < task.settings.lines {

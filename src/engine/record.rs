@@ -9,7 +9,7 @@ use torres_tablebase::Verdict;
 use super::standing::{Standing, StandingJson};
 use crate::{
     rules::{numbered_line, san, uci},
-    search::{Estimate, Line},
+    search::{Estimate, Line, in_centipawns},
 };
 
 /// Searches cannot be trusted to tell moves apart by fewer centipawns than this.
@@ -158,7 +158,7 @@ impl From<Line> for Record {
     fn from(Line { estimate, moves }: Line) -> Self {
         let plies = moves.len() as i32;
         let score = match estimate {
-            Estimate::Centipawns(value) => Score::Centipawns(value),
+            Estimate::Centipawns(value) => Score::Centipawns(in_centipawns(value)),
             Estimate::Mate if plies % 2 == 1 => Score::Mate((plies + 1) / 2),
             Estimate::Mate => Score::Mate(-plies / 2),
         };

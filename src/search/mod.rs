@@ -13,6 +13,7 @@ mod tables;
 mod threads;
 mod transposition;
 
-pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request};
+pub use exchange::wins_at_least;
+pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request, in_centipawns};
 pub use root::{Estimate, Iteration, Line};
 pub use threads::Search;

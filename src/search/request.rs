@@ -21,6 +21,12 @@ pub fn is_decisive(value: i32) -> bool {
     value.abs() > MAX_EVALUATION
 }
 
+/// The network gives the odds of winning. They match centipawns up to about a piece, and then run far ahead.
+pub fn in_centipawns(value: i32) -> i32 {
+    let near = value.clamp(-400, 400);
+    if is_decisive(value) { value } else { near + (value - near) / 3 }
+}
+
 /// An error that is added to each evaluation, to weaken play.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Noise {
