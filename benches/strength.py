@@ -50,7 +50,7 @@ def main() -> None:
     for name, engine, settings in (("Torres", args.torres, args.ours), ("Opponent", args.opponent, args.theirs)):
         command += ["-engine", f"name={name}", f"cmd={engine}", *settings.split()]
         command += [] if "tc=" in settings else [f"tc={args.clock}"]
-    command += ["-openings", "file=book.epd", "format=epd", "-recover", "-ratinginterval", "0"]
+    command += ["-openings", "file=book.epd", "format=epd", "-recover", "-force-concurrency"]
     command += [] if args.book else ["-variant", "fischerandom"]
     if args.adjudicate:
         command += ["-resign", "movecount=3", "score=700", "twosided=true"]
@@ -59,7 +59,9 @@ def main() -> None:
         (Path(folder) / "book.epd").write_text(
             "\n".join(openings(args.book, args.games // 2, random.Random(args.seed)))
         )
-        log = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
+        with (Path(folder) / "log").open("w") as output:
+            subprocess.run(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
+        log = (Path(folder) / "log").read_text()
     results = re.findall(r"^(?:Elo|Games): .*", log, re.MULTILINE)[-2:]
     warnings = re.findall(r"^Warning.*Torres.*", log, re.MULTILINE)
     forfeits = re.findall(r"^Finished game.*\{.*(?:on time|illegal|disconnect|stall).*", log, re.MULTILINE)

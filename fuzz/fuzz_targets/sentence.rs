@@ -10,7 +10,7 @@ use torres_fuzz::{
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sentence = String::from_utf8_lossy(bytes).into_owned();
-    let source = Source { name: "Test".into(), sentence, code: "let n = 2; let s = us.king; true".into() };
+    let source = Source { name: "Test".into(), sentence, code: "let n = 2; let s = us.king; true".into(), topic: None };
     let motif = match source.compile() {
         Ok(motif) => motif,
         Err(flaw) => return check_message(&flaw),

@@ -11,6 +11,8 @@ use crate::{
     explain::{Explainer, Library},
 };
 
+const DEFAULT_NODES: u64 = 400_000;
+
 #[derive(clap::Args)]
 pub struct EngineArguments {
     /// A UCI engine to run
@@ -82,8 +84,9 @@ impl ExplainerArguments {
         let mut explainer = Explainer::with_engine(engine);
         explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
         explainer.outside = self.engine.start()?;
-        // The time is a backstop for positions where the depth is out of reach.
-        let default = Limits { depth: Some(12), move_time: Some(Duration::from_secs(2)), ..Limits::default() };
+        // Nodes buy more depth where there are few men, but no two engines count them alike. The time is a backstop.
+        let (depth, nodes) = if explainer.outside.is_some() { (Some(12), None) } else { (None, Some(DEFAULT_NODES)) };
+        let default = Limits { depth, nodes, move_time: Some(Duration::from_secs(2)), ..Limits::default() };
         explainer.limits = self.limits.or(default);
         Ok(explainer)
     }

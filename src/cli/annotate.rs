@@ -22,7 +22,7 @@ use crate::{
 /// Write games out again, with their mistakes marked and explained
 ///
 /// Every move in an ending of up to four men, or five with --men 5, is judged by the tables.
-/// With --search or --engine, so are the others, by Torres's search or that engine's (depth 12 by default).
+/// With --search or --engine, so are the others, by Torres's search or that engine's.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres annotate games.pgn > annotated.pgn")]
 pub struct Arguments {

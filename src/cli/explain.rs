@@ -11,7 +11,7 @@ use crate::rules::{Game, parse_moves, split_fen};
 /// Say why one move beats another
 ///
 /// Given one move, compares it with the best; given none, the best with the next that is worse.
-/// Positions of up to five men are analysed by the tables, and others by a search (depth 12 by default).
+/// Positions of up to five men are analysed by the tables, and others by a search (400,000 nodes by default).
 /// Given a search limit, it does not wait for a five-man table.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres explain '8/8/3k4/8/8/8/8/KR6 w - - 0 1' Re1 Rb2")]

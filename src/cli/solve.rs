@@ -7,10 +7,7 @@ use shakmaty::Color;
 use torres_tablebase::{Material, Statistics};
 
 use super::common::{Outcome, TableArguments, print, print_json};
-use crate::{
-    endings::QUICK_MEN,
-    rules::{fen, side_name},
-};
+use crate::rules::{fen, side_name};
 
 /// Solve endings, and count their wins, draws and losses
 #[derive(clap::Args)]
@@ -97,15 +94,6 @@ pub fn endings(names: &[String]) -> Outcome<Vec<Material>> {
         }
     }
     Ok(endings)
-}
-
-/// The same, for work that samples whole endings again and again.
-pub fn played_endings(names: &[String]) -> Outcome<Vec<Material>> {
-    let endings = endings(names)?;
-    match endings.iter().find(|ending| ending.men() > QUICK_MEN) {
-        Some(large) => Err(format!("{large} is too large: the limit here is {QUICK_MEN} men").into()),
-        None => Ok(endings),
-    }
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{report::Report, tables::side_by_side};
 use crate::{
     network::Kind,
-    render::{Diagram, Plot, escape, page},
+    render::{Diagram, Plot, arrow, escape, page},
     rules::{parse_fen, parse_move},
 };
 
@@ -58,7 +58,7 @@ fn calibration_plot(reports: &[Report]) -> String {
 fn misses(report: &Report) -> String {
     let figure = |miss: &super::report::Miss| {
         let position = parse_fen(&miss.fen).ok()?;
-        let arrows = miss.optimal.iter().filter_map(|san| parse_move(&position, san).ok()).collect();
+        let arrows = miss.optimal.iter().filter_map(|san| parse_move(&position, san).ok()).map(arrow).collect();
         Some(Diagram { position: &position, arrows, marked: Vec::new() }.html(&format!(
             "{}: {}",
             miss.fen,

@@ -1,22 +1,32 @@
 //! Gets the lines of two moves, and finds what tells them apart.
 
-use shakmaty::{Chess, Color, Move, Position};
+use std::time::Instant;
+
+use shakmaty::{Chess, Move, Position};
 use torres_tablebase::{Dtm, Material, Tablebase};
 
 use super::{
     ExplainError, Explanation, Library,
-    explanation::Reason,
     fault::fault,
-    fit::{LINE_PLIES, READINGS, fit, readings},
-    motif::Finding,
-    pool::{self, GAMES},
+    fit::LINE_PLIES,
+    ideas::{self, Oracle},
+    outcome::{describe, is_plain, played},
+    pool::{self, GAMES, MISTAKE},
+    reasons::{self, Reason},
 };
 use crate::{
+    endings::men,
     engine::{Analyst, Engine, EngineError, Limits, Record, Score, play_on},
-    rules::{Game, after_line, numbered_line},
+    rules::{Game, after_line},
 };
 
+/// Ideas and motifs together.
 const MOST_REASONS: usize = 3;
+/// In plies, of a line that does not end in mate.
+const LONGEST_LINE: usize = 30;
+const FEW_MEN: usize = 10;
+/// A glance takes this many times fewer nodes than a search.
+const GLANCE: u64 = 8;
 
 pub struct Explainer {
     own: Analyst,
@@ -27,6 +37,8 @@ pub struct Explainer {
     pub limits: Limits,
     /// Takes the place of the embedded libraries.
     pub library: Option<Library>,
+    /// If it is set, ideas are confirmed only until then, and no table is solved for them.
+    pub deadline: Option<Instant>,
 }
 
 impl Explainer {
@@ -39,7 +51,7 @@ impl Explainer {
     pub fn with_engine(engine: Engine) -> Self {
         let (tables, fifty_move_rule) = (engine.tablebase.clone(), engine.settings.fifty_move_rule);
         let own = Analyst::Own(engine.into());
-        Self { own, tables, fifty_move_rule, outside: None, limits: Limits::default(), library: None }
+        Self { own, tables, fifty_move_rule, outside: None, limits: Limits::default(), library: None, deadline: None }
     }
 
     /// Has whoever searches forget the last game.
@@ -106,30 +118,67 @@ impl Explainer {
         self.compare(game, records.next().expect("there is a best move"), records.next())
     }
 
-    /// Searches on from the end of a line that is too short to read.
+    /// Searches on from the end of a line that is too short to read, or whose result is not yet plain.
     pub fn lengthen(&mut self, game: &Game, record: &mut Record) -> Result<(), EngineError> {
         let has_table_line = matches!(record.score, Score::Proven(_)) && self.tables.covers(game.position());
-        while record.line.len() < LINE_PLIES && !has_table_line && record.score.mate().is_none() {
-            let end = record.line.iter().fold(game.clone(), |game, &legal| game.after(legal));
-            if end.is_over(self.fifty_move_rule) {
+        if has_table_line || record.score.mate().is_some() {
+            return Ok(());
+        }
+        let (mut end, mut rest) = (game.clone(), std::mem::take(&mut record.line).into_iter());
+        // The far end of a searched line is a guess, unless there are so few men that it runs deep.
+        let least =
+            if men(game.position()) <= FEW_MEN { rest.len().clamp(LINE_PLIES, LONGEST_LINE) } else { LINE_PLIES + 2 };
+        while record.line.len() < LONGEST_LINE && (record.line.is_empty() || !end.is_over(self.fifty_move_rule)) {
+            if record.line.len() >= least && is_plain(&end) {
                 break;
+            } else if rest.len() == 0 {
+                rest = self.glancing(|explainer| explainer.best_of(&end, &[]))?.line.into_iter();
             }
-            record.line.extend(self.best_of(&end, &[])?.line.into_iter().take(LINE_PLIES));
+            let legal = rest.next().expect("a record has a move");
+            end.play(legal);
+            record.line.push(legal);
         }
         Ok(())
     }
 
-    /// Neither searches nor solves.
+    /// Does some work with a fraction of the nodes, if nodes are the limit.
+    pub fn glancing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let nodes = self.limits.nodes;
+        self.limits.nodes = nodes.map(|nodes| nodes.div_ceil(GLANCE));
+        let result = work(self);
+        self.limits.nodes = nodes;
+        result
+    }
+
+    /// Plays a table draw on, until it is plain to see.
+    fn play_out_draw(&self, game: &Game, solved: &Tablebase, line: &mut Vec<Move>) {
+        // A draw that only the clock or a repetition brings about cannot be played on by the table alone.
+        if solved.probe_dtm(&after_line(game.position(), line)).ok() != Some(Dtm::Draw) {
+            return;
+        }
+        for plies in LINE_PLIES..=LONGEST_LINE {
+            play_on(game, solved, line, plies, self.fifty_move_rule);
+            if is_plain(&played(game, line)) {
+                break;
+            }
+        }
+    }
+
+    fn oracle(&self, position: &Chess) -> Oracle {
+        let is_patient = matches!(&self.own, Analyst::Own(engine) if engine.waits_for(position));
+        let patient_men = if is_patient { men(position) } else { 0 };
+        Oracle::new(&self.tables, if self.deadline.is_some() { 0 } else { patient_men }, self.deadline)
+    }
+
+    /// Works from the lines in hand. It searches only to confirm an idea.
     pub fn compare(&self, game: &Game, first: Record, second: Option<Record>) -> Result<Explanation, ExplainError> {
         let position = game.position().clone();
         let mut records = Vec::from_iter([first].into_iter().chain(second));
         records.sort_by_key(|record| std::cmp::Reverse(record.score.centipawns()));
-        let solved = self.tables.solved_only();
+        let (solved, mut ends) = (self.tables.solved_only(), Vec::new());
         for record in &mut records {
-            // A draw that only the clock or a repetition brings about cannot be played on by the table alone.
-            if solved.probe_dtm(&after_line(&position, &record.line)).ok() == Some(Dtm::Draw) {
-                play_on(game, &solved, &mut record.line, LINE_PLIES, self.fifty_move_rule);
-            }
+            self.play_out_draw(game, &solved, &mut record.line);
+            ends.push(describe(&played(game, &record.line), &solved, self.fifty_move_rule));
         }
         let (best, other) = (records.remove(0), records.pop());
         let is_proven = matches!(best.score, Score::Proven(_));
@@ -139,52 +188,47 @@ impl Explainer {
             None if is_proven && (self.outside.is_none() || self.is_exact(&position)) => "the rules and tables".into(),
             None => format!("a search by {}", self.outside.as_ref().unwrap_or(&self.own).name()),
         };
-        let mut explanation = Explanation { position, source, best, other, fault: None, reasons: Vec::new() };
-        let Explanation { position, best, .. } = &explanation;
-        let Some(other) = explanation.worse() else { return Ok(explanation) };
-        // In a table ending the motifs are the winner's.
-        let (mover, mut ranked) = (position.turn(), Vec::new());
-        for (player, good, bad) in [(mover, best, other), (!mover, other, best)] {
-            if ending.is_none() || (good.score.centipawns() > 0) == (player == mover) && good.score.centipawns() != 0 {
-                let pool = ending.as_ref().map_or(GAMES.into(), |ending| pool::name(ending, player));
-                ranked.extend(self.reasons(position, player, &pool, &good.line, &bad.line)?);
+        let worse = other.as_ref().filter(|other| best.score.beats(other.score));
+        let ideas = ideas::find(&position, &best, worse, &self.oracle(&position));
+        let fault = worse.and_then(|worse| fault(&position, &best, worse));
+        let mut reasons = Vec::new();
+        if let Some(worse) = worse {
+            // A tactic, or an idea that changes the result, says all that there is to say.
+            let is_decided = best.score.result() != worse.score.result();
+            let is_told = ideas.iter().any(|idea| is_decided || !idea.theme.is_strategic());
+            let is_over = after_line(&position, &worse.line[..worse.line.len().min(2)]).is_game_over();
+            if !(is_told || is_over && fault.is_some()) {
+                let fitting = self.reasons(&position, ending.as_ref(), &best, worse)?;
+                reasons = reasons::chosen(fitting, MOST_REASONS - ideas.len());
             }
         }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        // Motifs that name no squares are mostly counts of material, which would repeat each other.
-        let mut has_counted = false;
-        ranked.retain(|(_, reason)| reason.squares.any() || !std::mem::replace(&mut has_counted, true));
-        let fault = fault(position, best, other);
-        // Nothing that follows a stalemate or the loss of the last man needs a motif.
-        let is_over = after_line(position, &other.line[..other.line.len().min(2)]).is_game_over();
-        let shown = if is_over && fault.is_some() { 0 } else { MOST_REASONS };
-        explanation.reasons = ranked.into_iter().take(shown).map(|(_, reason)| reason).collect();
-        explanation.fault = fault;
-        Ok(explanation)
+        Ok(Explanation { position, source, best, other, ends, ideas, fault, reasons })
     }
 
-    /// The motifs that fit the line that is good for `player`, each with its fit times its delta.
+    /// In a table ending the motifs are the winner's or, where a draw is at stake, the defender's. Elsewhere they are
+    /// either side's.
     fn reasons(
         &self,
         position: &Chess,
-        player: Color,
-        pool: &str,
-        good: &[Move],
-        bad: &[Move],
-    ) -> Result<Vec<(f64, Reason)>, ExplainError> {
-        let [here, there] = [good, bad].map(|line| readings(position, line, player));
-        let mut reasons = Vec::new();
-        for (entry, delta) in self.library.as_ref().unwrap_or_else(|| Library::embedded(pool)).serving(pool) {
-            let found = here.iter().chain(&there).map(|(_, scene)| entry.motif.find(scene));
-            let mut found = found.collect::<Result<Vec<_>, _>>().map_err(|cause| entry.rejection(cause))?;
-            let [ours, theirs] = [0, READINGS].map(|first| std::array::from_fn(|step| found[first + step].is_some()));
-            let step = (0..READINGS).find(|&step| ours[step] && !theirs[step]);
-            if let Some((fit, step)) = fit(ours, theirs).zip(step).filter(|_| delta > 0.0)
-                && let Some(Finding { text, squares }) = found.swap_remove(step)
-            {
-                let (name, plies, in_best_line) = (entry.name().into(), here[step].0, player == position.turn());
-                let text = format!("after {}, {text}.", numbered_line(position, &good[..plies]));
-                reasons.push((fit * delta, Reason { name, text, squares, in_best_line, plies, fit }));
+        ending: Option<&Material>,
+        best: &Record,
+        worse: &Record,
+    ) -> Result<Vec<Reason>, ExplainError> {
+        let (mover, mut reasons) = (position.turn(), Vec::new());
+        let library = |pool: &str| self.library.as_ref().unwrap_or_else(|| Library::embedded(pool));
+        if let Some(ending) = ending.filter(|_| best.score.centipawns() == 0) {
+            let pool = pool::defence_name(ending, mover);
+            if library(&pool).has_defences() {
+                return reasons::fitting(library(&pool), &pool, position, mover, &best.line, &worse.line);
+            }
+        }
+        for (player, good, bad) in [(mover, best, worse), (!mover, worse, best)] {
+            let wins = (good.score.centipawns() > 0) == (player == mover) && good.score.centipawns() != 0;
+            if ending.is_none() || wins {
+                let is_mistake = best.score.centipawns() - worse.score.centipawns() >= MISTAKE;
+                let general = if is_mistake { library(GAMES).pool_for_mistakes() } else { GAMES };
+                let pool = ending.map_or(general.into(), |ending| pool::name(ending, player));
+                reasons.extend(reasons::fitting(library(&pool), &pool, position, player, &good.line, &bad.line)?);
             }
         }
         Ok(reasons)

@@ -3,25 +3,16 @@
 use std::fmt;
 
 use serde::Serialize;
-use shakmaty::{Bitboard, Chess, Position};
+use shakmaty::{Chess, Position};
 
+use super::{
+    ideas::{About, Idea, IdeaJson},
+    reasons::Reason,
+};
 use crate::{
     engine::{Record, RecordJson, Score},
     rules::{diagram, fen, numbered_line, san, side_name},
 };
-
-/// A motif that separates the moves, as found in one position of one line.
-#[derive(Clone, Debug)]
-pub struct Reason {
-    pub name: String,
-    /// Starts with the moves that lead to the position.
-    pub text: String,
-    pub squares: Bitboard,
-    /// Whether the position is in the better move's line. In the other, the motif is the opponent's.
-    pub in_best_line: bool,
-    pub plies: usize,
-    pub fit: f64,
-}
 
 #[derive(Clone, Debug)]
 pub struct Explanation {
@@ -31,6 +22,9 @@ pub struct Explanation {
     pub best: Record,
     /// `None` if there is no other move to choose.
     pub other: Option<Record>,
+    /// How each line ends.
+    pub ends: Vec<String>,
+    pub ideas: Vec<Idea>,
     pub fault: Option<String>,
     pub reasons: Vec<Reason>,
 }
@@ -39,12 +33,20 @@ pub struct Explanation {
 pub struct ExplanationJson {
     fen: String,
     source: String,
-    best: RecordJson,
-    other: Option<RecordJson>,
+    best: LineJson,
+    other: Option<LineJson>,
     equal: bool,
+    ideas: Vec<IdeaJson>,
     fault: Option<String>,
     verdict: String,
     motifs: Vec<ReasonJson>,
+}
+
+#[derive(Debug, Serialize)]
+struct LineJson {
+    #[serde(flatten)]
+    record: RecordJson,
+    end: String,
 }
 
 #[derive(Debug, Serialize)]
@@ -84,16 +86,18 @@ impl Explanation {
         }
     }
 
-    /// A plain fault comes first, then the verdict, then the motifs.
+    /// The ideas come first, then a plain fault that none of them has told, the verdict and the motifs.
     pub fn sentences(&self) -> Vec<String> {
-        let mut sentences = Vec::from_iter(self.fault.clone());
+        let mut sentences = Vec::from_iter(self.ideas.iter().map(Idea::sentence));
+        let is_told = |idea: &Idea| idea.about == About::Other && !idea.theme.is_strategic();
+        sentences.extend(self.fault.clone().filter(|_| !self.ideas.iter().any(is_told)));
         sentences.push(self.verdict());
         for record in [&self.best].into_iter().chain(&self.other) {
             let spoiled = record.standing.and_then(|standing| standing.spoiled_sentence());
             sentences.extend(spoiled.map(|sentence| format!("{} {sentence}.", san(&self.position, record.first()))));
         }
         sentences.extend(self.reasons.iter().map(|reason| format!("{}: {}", reason.name, reason.text)));
-        if self.worse().is_some() && self.reasons.is_empty() && self.fault.is_none() {
+        if self.worse().is_some() && self.reasons.is_empty() && self.ideas.is_empty() && self.fault.is_none() {
             sentences.push("No motif separates the two moves.".into());
         }
         sentences
@@ -106,11 +110,13 @@ impl Explanation {
             squares: reason.squares.into_iter().map(|square| square.to_string()).collect(),
             fit: reason.fit,
         };
+        let line = |record: &Record, end: &String| LineJson { record: record.json(&self.position), end: end.clone() };
         ExplanationJson {
             fen: fen(&self.position),
             source: self.source.clone(),
-            best: self.best.json(&self.position),
-            other: self.other.as_ref().map(|other| other.json(&self.position)),
+            best: line(&self.best, &self.ends[0]),
+            other: self.other.as_ref().map(|other| line(other, &self.ends[1])),
+            ideas: self.ideas.iter().map(|idea| idea.json(&self.position)).collect(),
             equal: self.other.is_some() && self.worse().is_none(),
             fault: self.fault.clone(),
             verdict: self.verdict(),
@@ -122,7 +128,12 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n\n{}\n\nLines from {}:", diagram(&self.position), self.sentences().join("\n"), self.source)?;
-        let mut records = [&self.best].into_iter().chain(&self.other);
-        records.try_for_each(|record| write!(f, "\n  {}", numbered_line(&self.position, &record.line)))
+        for (record, end) in [&self.best].into_iter().chain(&self.other).zip(&self.ends) {
+            write!(f, "\n  {}", numbered_line(&self.position, &record.line))?;
+            if record.score.mate().is_none() {
+                write!(f, " ({end})")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     error::ExplainError,
     motif::{Flaw, Motif, Source},
-    pool::{GAMES, Rates},
+    pool::{GAMES, Rates, TACTICS, is_defence},
 };
 use crate::{formats, rules::excerpt};
 
@@ -18,6 +18,7 @@ pub const MOST_MOTIFS: usize = 1000;
 
 static KRK: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-krk.toml")));
 static ENDINGS: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-endings.toml")));
+static DEFENCES: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-defences.toml")));
 static GENERAL: Lazy<Library> = Lazy::new(|| embedded(include_str!("../../models/motifs-general.toml")));
 
 fn embedded(text: &str) -> Library {
@@ -118,8 +119,9 @@ impl Library {
     /// The embedded library for the pool with this name.
     pub fn embedded(pool: &str) -> &'static Self {
         match pool {
-            GAMES => &GENERAL,
+            GAMES | TACTICS => &GENERAL,
             "KRvK" => &KRK,
+            _ if is_defence(pool) => &DEFENCES,
             _ => &ENDINGS,
         }
     }
@@ -152,6 +154,15 @@ impl Library {
         let motif = self.entries.iter().map(|entry| entry.stored.clone()).collect();
         let text = toml::to_string(&File { version: VERSION, rounds: self.rounds, motif }).map_err(io::Error::other)?;
         formats::replace(path, &text)
+    }
+
+    /// The pool whose motifs explain a mistake in general chess.
+    pub fn pool_for_mistakes(&self) -> &'static str {
+        if self.entries.iter().any(|entry| entry.stored.rates.contains_key(TACTICS)) { TACTICS } else { GAMES }
+    }
+
+    pub fn has_defences(&self) -> bool {
+        self.entries.iter().flat_map(|entry| entry.stored.rates.keys()).any(|pool| is_defence(pool))
     }
 
     /// The motifs that serve a pool, each with its delta. In a pool that none was measured on, all serve,

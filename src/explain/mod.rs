@@ -1,4 +1,4 @@
-//! Says why one move beats another, with motifs; finds motifs; and scores them.
+//! Says why one move beats another, with ideas and motifs; finds motifs; and scores them.
 //!
 //! The method is BinProp, by Ori Press and Alexander Golubev. `docs/motifs.md` describes our version.
 
@@ -8,10 +8,13 @@ mod error;
 mod explanation;
 mod fault;
 mod fit;
+mod ideas;
 mod library;
 mod motif;
+mod outcome;
 mod page;
 pub mod pool;
+mod reasons;
 pub mod scoring;
 #[cfg(test)]
 mod tests;

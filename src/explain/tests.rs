@@ -11,7 +11,7 @@ use crate::{
 };
 
 fn shipped() -> impl Iterator<Item = &'static Entry> {
-    let libraries = ["KRvK", "KQvK", pool::GAMES].map(Library::embedded);
+    let libraries = ["KRvK", "KQvK", "KPvK defence", pool::GAMES].map(Library::embedded);
     assert!(libraries.iter().all(|library| library.entries.len() >= 10));
     libraries.into_iter().flat_map(|library| &library.entries)
 }

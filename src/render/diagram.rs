@@ -9,13 +9,19 @@ use crate::rules::fen;
 
 pub struct Diagram<'a> {
     pub position: &'a Chess,
-    pub arrows: Vec<Move>,
+    pub arrows: Vec<(Square, Square)>,
     pub marked: Vec<Square>,
 }
 
 /// The square's centre, in a picture where each square is 10 wide.
 fn centre(square: Square) -> (i32, i32) {
     (5 + 10 * square.file() as i32, 75 - 10 * square.rank() as i32)
+}
+
+/// Castling is drawn as the king's move.
+pub fn arrow(legal: Move) -> (Square, Square) {
+    let spoken = legal.to_uci(CastlingMode::Standard);
+    (spoken.from().unwrap_or(legal.to()), spoken.to().unwrap_or(legal.to()))
 }
 
 impl Diagram<'_> {
@@ -32,12 +38,14 @@ impl Diagram<'_> {
             let _ = write!(svg, r#"<g font-size="3.5"><text x="{at}" dx="5" y="84">{file}</text>"#);
             let _ = write!(svg, r#"<text x="-2.5" y="{at}" dy="6">{rank}</text></g>"#);
         }
-        for legal in &self.arrows {
-            let spoken = legal.to_uci(CastlingMode::Standard);
-            let Some(((x1, y1), (x2, y2))) = spoken.from().map(centre).zip(spoken.to().map(centre)) else { continue };
+        for &(from, to) in &self.arrows {
+            let ((x1, y1), (x2, y2)) = (centre(from), centre(to));
+            // The head's tip is on the square's centre.
+            let angle = f64::from(y2 - y1).atan2(f64::from(x2 - x1)).to_degrees();
+            let shaft = f64::from(x2 - x1).hypot(f64::from(y2 - y1)) - 3.5;
             let _ = write!(
                 svg,
-                r##"<g opacity=".7"><path d="M{x1} {y1}L{x2} {y2}" stroke="#157a3c" stroke-width="1.4"/><circle cx="{x2}" cy="{y2}" r="1.8" fill="#157a3c"/></g>"##
+                r##"<path transform="translate({x1} {y1}) rotate({angle:.1})" d="M0 -.7H{shaft:.1}v-1.6l3.5 2.3-3.5 2.3v-1.6H0z" fill="#157a3c" opacity=".75"/>"##
             );
         }
         for (square, piece) in self.position.board() {

@@ -4,7 +4,7 @@ mod diagram;
 mod plot;
 mod table;
 
-pub use diagram::Diagram;
+pub use diagram::{Diagram, arrow};
 pub use plot::Plot;
 pub use table::Table;
 

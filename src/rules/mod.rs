@@ -11,6 +11,6 @@ pub use notation::{
     promotion_in_parentheses, san, split_fen, uci, uci_in,
 };
 pub use play::{after, after_line, random_chess960};
-pub use points::{material, material_lead, points};
+pub use points::{material, material_lead, points, settled_lead};
 pub use torres_tablebase::{FIFTY_MOVE_PLIES, Game, repetition_key as key};
 pub use words::{counted, listed, role_name, side_name};

@@ -48,10 +48,14 @@ impl Remark {
     }
 }
 
+fn loss(best: Score, played: Score) -> i32 {
+    let bounded = |score: Score| score.centipawns().clamp(-DECIDED, DECIDED);
+    bounded(best) - bounded(played)
+}
+
 /// `?!` for wasted moves, `?` for a mistake, and `??` for a blunder or a changed result.
 fn glyph(best: Score, played: Score, is_exact: bool) -> Option<u8> {
-    let bounded = |score: Score| score.centipawns().clamp(-DECIDED, DECIDED);
-    match bounded(best) - bounded(played) {
+    match loss(best, played) {
         BLUNDER.. => Some(4),
         MISTAKE.. => Some(2),
         _ => (is_exact && best.beats(played)).then_some(6),
@@ -80,7 +84,7 @@ pub fn review(line: &MainLine, explainer: &mut Explainer, searches: bool) -> Res
         if can_judge && !ply.is_annotated {
             let mut best = match known {
                 Some(best) => best,
-                None => best_move(&game, explainer)?,
+                None => explainer.glancing(|explainer| best_move(&game, explainer))?,
             };
             let next = game.after(ply.legal);
             let mut played = if best.first() == ply.legal {
@@ -90,8 +94,17 @@ pub fn review(line: &MainLine, explainer: &mut Explainer, searches: bool) -> Res
             } else if next.is_drawn_by_rule(true) {
                 draw(vec![ply.legal])
             } else {
-                reply.insert(best_move(&next, explainer)?).before(ply.legal)
+                reply.insert(explainer.glancing(|explainer| best_move(&next, explainer))?).before(ply.legal)
             };
+            // A glance is enough to pass a move, but not to mark it.
+            if !is_exact && explainer.limits.nodes.is_some() && loss(best.score, played.score) >= MISTAKE / 2 {
+                best = best_move(&game, explainer)?;
+                if best.first() == ply.legal {
+                    played = best.clone();
+                } else if reply.is_some() {
+                    played = reply.insert(best_move(&next, explainer)?).before(ply.legal);
+                }
+            }
             if let Some(glyph) = glyph(best.score, played.score, is_exact) {
                 explainer.lengthen(&game, &mut best)?;
                 explainer.lengthen(&game, &mut played)?;

@@ -24,6 +24,8 @@ const REPEAT_EVERY: Duration = Duration::from_millis(500);
 
 /// About the most that an explanation or a diagnosis takes.
 const COMMENT_TIME: Duration = Duration::from_millis(10);
+/// The most that the searches which confirm its ideas add, where the clock has room for that.
+const IDEA_TIME: Duration = Duration::from_millis(300);
 
 pub struct Session {
     state: State,
@@ -110,7 +112,7 @@ impl Session {
         let mut shown = signals.elapsed();
         loop {
             if let Some(game) = unsaid.take_if(|_| !signals.is_pondering()) {
-                surviving(|| self.comment(game, &go.limits, &analysis));
+                surviving(|| self.comment(game, &go.limits, &analysis, signals.is_stopped()));
             }
             if signals.is_stopped() || !(go.infinite || signals.is_pondering()) {
                 break;
@@ -124,7 +126,7 @@ impl Session {
         reply::best_move(analysis.records.first(), castling);
     }
 
-    fn comment(&mut self, game: &Game, limits: &Limits, analysis: &Analysis) {
+    fn comment(&mut self, game: &Game, limits: &Limits, analysis: &Analysis, is_stopped: bool) {
         let settings = &self.state.engine.settings;
         let (diagnoses, explains) = (self.state.diagnostics || self.debug, settings.wants_rival);
         let has_time = limits.has_room_for(COMMENT_TIME, game.position().turn(), settings.move_overhead);
@@ -138,15 +140,20 @@ impl Session {
             self.diagnose(game, analysis).iter().for_each(|text| reply::say(&format!("diagnostics: {text}")));
         }
         if explains {
-            self.explain(game, analysis).iter().for_each(|text| reply::say(&format!("why: {text}")));
+            let overhead = self.state.engine.settings.move_overhead;
+            let has_room =
+                limits.has_room_for(IDEA_TIME, game.position().turn(), overhead) && limits.move_time.is_none();
+            let time = if has_room && !is_stopped { IDEA_TIME } else { COMMENT_TIME / 2 };
+            self.explain(game, analysis, time).iter().for_each(|text| reply::say(&format!("why: {text}")));
         }
     }
 
-    /// Works from the lines in hand, so that it costs next to no time.
-    fn explain(&self, game: &Game, analysis: &Analysis) -> Vec<String> {
+    /// Works from the lines in hand, and confirms ideas for no longer than `time`.
+    fn explain(&self, game: &Game, analysis: &Analysis, time: Duration) -> Vec<String> {
         let Some(best) = analysis.records.first() else { return Vec::new() };
         let mut explainer =
             Explainer::new(self.state.engine.tablebase.clone(), self.state.engine.settings.fifty_move_rule);
+        explainer.deadline = Some(std::time::Instant::now() + time);
         let explanation = match &analysis.rival {
             // The move network has no lines of its own, so the table judges its move.
             None if Krk::of(game.position()).is_some() => explainer.explain(game, &[best.first()]),

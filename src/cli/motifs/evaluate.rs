@@ -55,11 +55,17 @@ fn show(evaluation: &Evaluation) -> Outcome {
     }
     print(rates)?;
     if evaluation.pairs.rows().next().is_some() {
-        let mut pairs = Table::new(["Other move", "Pairs", "Blind accuracy", "Has a motif"]);
+        let mut pairs = Table::new(["Other move", "Pairs", "Blind accuracy", "Smaller box", "Has a motif"]);
         for (name, score) in evaluation.pairs.rows() {
-            pairs.row([name.into(), score.pairs.to_string(), percent(score.blind_accuracy), percent(score.coverage)]);
+            let unseen = score.unseen.as_deref().map(|score| (format!("{name}, unseen"), score));
+            for (name, score) in [(name.to_owned(), score)].into_iter().chain(unseen) {
+                let [blind, baseline, coverage] =
+                    [score.blind_accuracy, score.smaller_box, score.coverage].map(percent);
+                pairs.row([name, score.pairs.to_string(), blind, baseline, coverage]);
+            }
         }
         print(pairs)?;
+        print("Best lines converge, so most later readings occur in training too. The unseen rows leave those out.\n")?;
     }
     let Some(episodes) = &evaluation.episodes else { return Ok(()) };
     let (score, error, count) = (episodes.score, episodes.standard_error, episodes.count);

@@ -67,14 +67,18 @@ impl<'a> Bench<'a> {
         Ok(Self { library, pools, kept })
     }
 
-    /// Returns the feedback. A proposal with a kept motif's code is a new wording of it.
+    /// Returns the feedback. A proposal with a kept motif's code is a new wording of it, and keeps its rates
+    /// in the pools that are not on the bench.
     pub fn judge(&mut self, source: Source, proposer: &str, round: u32) -> String {
         let name = excerpt(&source.name);
-        let (rates, mut before) = (BTreeMap::new(), None);
+        let (mut rates, mut before) = (BTreeMap::new(), None);
         if let Some(old) = self.library.entries.iter().find(|entry| entry.stored.source.code == source.code) {
             let old = old.name().to_owned();
             before = Some((self.library.clone(), self.kept.clone()));
             (0..self.pools.len()).for_each(|index| self.retire(index, &old));
+            if let Some(place) = self.library.entries.iter().position(|entry| entry.name() == old) {
+                rates = self.library.entries.remove(place).stored.rates;
+            }
         }
         match self.admit(Stored { source, proposer: proposer.into(), round: Some(round), example: None, rates }) {
             Ok(praise) => format!("Accepted '{name}': {praise}."),

@@ -59,9 +59,9 @@ fn boards(pool: &Pool, rng: &mut fastrand::Rng) -> Vec<String> {
 /// How the library does on the training pairs, and some that it gets wrong.
 fn hard_pairs(pool: &Pool, truths: &[&Truth], rng: &mut fastrand::Rng) -> Vec<String> {
     let vote = Vote::fit(&pool.pairs, truths);
-    let mut lines = Vec::from_iter(PairScores::new(&pool.pairs, truths, &vote).rows().map(|(name, score)| {
+    let mut lines = Vec::from_iter(PairScores::new(pool, &[], truths, &vote).rows().map(|(name, score)| {
         let (right, covered) = (100.0 * score.blind_accuracy, 100.0 * score.coverage);
-        format!("Against a move that is {name}, the motifs pick the fastest in {right:.1}% and explain {covered:.1}%.")
+        format!("Against a move that is {name}, the motifs pick the better in {right:.1}% and explain {covered:.1}%.")
     }));
     lines.push("They fail on these lines, shown after each of White's first four moves:".into());
     let men = |scene: usize| {

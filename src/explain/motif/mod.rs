@@ -29,6 +29,28 @@ pub struct Source {
     pub name: String,
     pub sentence: String,
     pub code: String,
+    #[serde(default, deserialize_with = "known_topic")]
+    pub topic: Option<Topic>,
+}
+
+/// The kind of fact that a motif tells. An explanation has at most one of each kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Topic {
+    Material,
+    Confinement,
+    Approach,
+    Edge,
+    Centre,
+    Activity,
+    Attack,
+    Safety,
+    Pawns,
+}
+
+/// Version 1 lets a library have keys of its own, so a `topic` that is none of ours is passed over.
+fn known_topic<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Topic>, D::Error> {
+    Ok(toml::Value::deserialize(deserializer)?.try_into().ok())
 }
 
 #[derive(Clone, Debug)]

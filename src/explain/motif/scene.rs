@@ -46,6 +46,11 @@ impl Scene {
         self.player.fold_wb(squares, squares.flip_vertical())
     }
 
+    /// The squares that a king could walk to. The player's is White's.
+    pub fn room(&self, side: Color) -> Bitboard {
+        self.side(side).room()
+    }
+
     pub(super) fn side(&self, color: Color) -> Side {
         Side { position: Arc::clone(&self.position), color }
     }

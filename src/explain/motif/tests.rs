@@ -6,7 +6,7 @@ use crate::rules::parse_fen;
 const MIDDLEGAME: &str = "6k1/1q3ppp/8/3N4/8/2b5/PP1R1P2/R3K3 b Q - 0 1";
 
 fn run(code: &str, sentence: &str, fen: &str, player: Color) -> Result<Option<String>, Flaw> {
-    let motif = Source { name: "Test".into(), sentence: sentence.into(), code: code.into() }.compile()?;
+    let motif = Source { name: "Test".into(), sentence: sentence.into(), code: code.into(), topic: None }.compile()?;
     Ok(motif.find(&Scene::new(&parse_fen(fen).unwrap(), player))?.map(|finding| finding.text))
 }
 
@@ -117,7 +117,9 @@ fn each_limit_is_where_the_manual_says() {
         assert_eq!(first_refused, Some(most + 1), "{}", code(4));
     }
     let compiles = |name, sentence| {
-        Source { name: "n".repeat(name), sentence: "s".repeat(sentence), code: "true".into() }.compile().is_ok()
+        Source { name: "n".repeat(name), sentence: "s".repeat(sentence), code: "true".into(), topic: None }
+            .compile()
+            .is_ok()
     };
     assert!(compiles(60, 400) && !compiles(61, 400) && !compiles(60, 401) && !compiles(0, 400));
 }

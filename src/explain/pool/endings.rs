@@ -1,4 +1,5 @@
-//! A pool from a table: the lines after a fastest move and after worse ones.
+//! A pool from a table: the lines after a fastest move and after worse ones, or after a defence that holds and
+//! one that loses.
 
 use std::collections::HashSet;
 
@@ -8,7 +9,7 @@ use torres_tablebase::{Dtm, Error, Material, Tablebase};
 
 use super::positions::{Pair, Part, Pool, Shortfall};
 use crate::{
-    endings::random_position,
+    endings::{fastest_move, random_position},
     engine::play_on,
     explain::fit::{LINE_PLIES, readings},
     rules::{Game, after},
@@ -22,8 +23,28 @@ pub fn name(ending: &Material, winner: Color) -> String {
     ending.attacked_by(winner).as_ref().unwrap_or(ending).to_string()
 }
 
+const DEFENCE: &str = " defence";
+
+/// The name of the pool of defences in the ending: the attacker's men come first here too.
+pub fn defence_name(ending: &Material, defender: Color) -> String {
+    name(ending, !defender) + DEFENCE
+}
+
+pub fn is_defence(pool: &str) -> bool {
+    pool.ends_with(DEFENCE)
+}
+
+/// What the player of a pool is after.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// As White.
+    Win,
+    /// As Black.
+    Draw,
+}
+
 /// The same for all mirror images of a board, and otherwise as good as random.
-fn symmetry_class(board: &Board) -> u64 {
+pub fn symmetry_class(board: &Board) -> u64 {
     let mut board = board.clone();
     let mut next_image = |turn: usize| {
         if turn.is_multiple_of(2) {
@@ -55,19 +76,37 @@ fn choices(position: &Chess, solved: &Tablebase, rng: &mut fastrand::Rng) -> Opt
     (!others.is_empty()).then_some((best, others))
 }
 
-/// Starts from up to `count` positions that White wins, no two of them mirror images.
-pub fn of_ending(ending: &Material, tables: &Tablebase, part: Part, count: usize) -> Result<Pool, Error> {
-    tables.solve(std::slice::from_ref(ending))?;
-    let solved = tables.solved_only();
+/// A move that holds the draw and one that loses, neither by an immediate capture.
+fn defences(position: &Chess, solved: &Tablebase, rng: &mut fastrand::Rng) -> Option<(Move, Vec<(Shortfall, Move)>)> {
+    solved.probe_dtm(position).ok().filter(|&dtm| dtm == Dtm::Draw)?;
+    let (mut holding, mut losing) = (Vec::new(), Vec::new());
+    for legal in position.legal_moves() {
+        let next = after(position, legal);
+        if solved.probe_dtm(&next).ok()? != Dtm::Draw {
+            losing.extend(fastest_move(solved, &next).filter(|reply| !reply.is_capture()).map(|_| legal));
+        } else if legal.is_capture() {
+            return None;
+        } else {
+            holding.push(legal);
+        }
+    }
+    Some((rng.choice(holding)?, vec![(Shortfall::Loses, rng.choice(losing)?)]))
+}
+
+/// Starts from up to `count` positions where the aim can be reached, no two of them mirror images.
+pub fn of_ending(ending: &Material, aim: Aim, solved: &Tablebase, part: Part, count: usize) -> Result<Pool, Error> {
+    solved.solve(std::slice::from_ref(ending))?;
+    let player = Color::from_white(aim == Aim::Win);
+    let choices = if aim == Aim::Win { choices } else { defences };
     let mut rng = fastrand::Rng::with_seed(part as u64);
     let (mut classes, mut starts, mut misses) = (HashSet::new(), Vec::new(), 0);
     while starts.len() < count && misses < MOST_MISSES {
-        let position = random_position(ending, Color::White, &mut rng);
+        let position = random_position(ending, player, &mut rng);
         let class = symmetry_class(position.board());
         misses += 1;
         if part.has(class)
             && classes.insert(class)
-            && let Some(choices) = choices(&position, &solved, &mut rng)
+            && let Some(choices) = choices(&position, solved, &mut rng)
         {
             starts.push((Game::new(position), choices));
             misses = 0;
@@ -75,8 +114,8 @@ pub fn of_ending(ending: &Material, tables: &Tablebase, part: Part, count: usize
     }
     let read = |game: &Game, first: Move| {
         let mut line = vec![first];
-        play_on(game, &solved, &mut line, LINE_PLIES - 1, false);
-        (readings(game.position(), &line, Color::White), line.get(1).is_none_or(|reply| reply.is_capture()))
+        play_on(game, solved, &mut line, LINE_PLIES - 1, false);
+        (readings(game.position(), &line, player), line.get(1).is_none_or(|reply| reply.is_capture()))
     };
     let lines = starts.par_iter().map(|(game, (best, others))| {
         (
@@ -84,7 +123,7 @@ pub fn of_ending(ending: &Material, tables: &Tablebase, part: Part, count: usize
             others.iter().map(|&(shortfall, legal)| (shortfall, read(game, legal))).collect::<Vec<_>>(),
         )
     });
-    let mut pool = Pool::named(ending.to_string());
+    let mut pool = Pool::named(if aim == Aim::Win { ending.to_string() } else { defence_name(ending, player) });
     for (better, others) in lines.collect::<Vec<_>>() {
         let better = better.map(|(_, scene)| pool.place(scene));
         for (shortfall, (other, is_punished_at_once)) in others {

@@ -13,7 +13,7 @@ use crate::{
 const DEPTH: u32 = 6;
 /// In centipawns: a sound move is within the first of the best, and a mistake is at least the second below it.
 const SOUND: i32 = 30;
-const MISTAKE: i32 = 150;
+pub const MISTAKE: i32 = 150;
 /// A sound move is one of this many.
 const CANDIDATES: usize = 3;
 /// How many positions of each side are shown, and how many of each kind are hidden.

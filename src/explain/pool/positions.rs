@@ -15,6 +15,7 @@ use crate::{
 
 /// The name of every pool that comes from games. An ending's pool has the ending's name.
 pub const GAMES: &str = "games";
+pub const TACTICS: &str = "tactics";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Part {
@@ -36,6 +37,8 @@ pub enum Shortfall {
     Slower,
     SlowerByOne,
     NoWin,
+    /// Where the better move draws.
+    Loses,
 }
 
 /// The readings of two lines from one position, as places in [`Pool::scenes`].
@@ -90,6 +93,20 @@ impl Pool {
             self.scenes.push(scene.into_white());
             self.scenes.len() - 1
         })
+    }
+
+    /// The pool whose good and bad positions are those of this one's episodes.
+    pub fn into_tactics(self) -> Self {
+        let mut pool = Self::named(TACTICS.into());
+        for episode in &self.episodes {
+            let mut places =
+                |scenes: &[usize]| Vec::from_iter(scenes.iter().map(|&scene| pool.place(self.scenes[scene].clone())));
+            let (good, bad, near_misses) = (places(&episode.good), places(&episode.bad), places(&episode.near_misses));
+            pool.good.extend(&good);
+            pool.bad.extend(&bad);
+            pool.episodes.push(Episode { good, bad, near_misses });
+        }
+        pool
     }
 
     pub fn measure(&self, motif: &Motif) -> Result<Truth, Flaw> {

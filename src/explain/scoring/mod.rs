@@ -1,12 +1,16 @@
 //! How good a library is: its rates, its blind accuracy, its coverage and its episode score.
 
+mod baseline;
 mod episodes;
 mod vote;
 
 use serde::Serialize;
 pub use vote::Vote;
 
-use self::episodes::EpisodeScore;
+use self::{
+    baseline::{smaller_box, unseen},
+    episodes::EpisodeScore,
+};
 use super::{
     ExplainError, Library,
     fit::fit,
@@ -19,6 +23,11 @@ pub struct PairScore {
     pub blind_accuracy: f64,
     /// The share of pairs that some motif fits.
     pub coverage: f64,
+    /// The accuracy of the baseline.
+    pub smaller_box: f64,
+    /// The same figures from only those readings that training never saw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unseen: Option<Box<PairScore>>,
 }
 
 /// By how the second move falls short.
@@ -27,6 +36,7 @@ pub struct PairScores {
     pub slower: Option<PairScore>,
     pub slower_by_one: Option<PairScore>,
     pub no_win: Option<PairScore>,
+    pub loses: Option<PairScore>,
 }
 
 #[derive(Serialize)]
@@ -54,21 +64,36 @@ pub fn is_explained(pair: &Pair, truths: &[&Truth]) -> bool {
 }
 
 impl PairScores {
-    pub fn new(pairs: &[Pair], truths: &[&Truth], vote: &Vote) -> Self {
-        let of = |shortfall: Shortfall| {
+    pub fn new(pool: &Pool, unseen: &[Pair], truths: &[&Truth], vote: &Vote) -> Self {
+        let score = |pairs: &[Pair], shortfall: Shortfall| {
             let own: Vec<&Pair> = pairs.iter().filter(|pair| pair.shortfall == shortfall).collect();
             let mean = |of: &dyn Fn(&Pair) -> f64| own.iter().map(|pair| of(pair)).sum::<f64>() / own.len() as f64;
             (!own.is_empty()).then(|| PairScore {
                 pairs: own.len(),
                 blind_accuracy: mean(&|pair| vote.credit(pair, truths)),
                 coverage: mean(&|pair| f64::from(is_explained(pair, truths))),
+                smaller_box: mean(&|pair| smaller_box(pool, pair)),
+                unseen: None,
             })
         };
-        Self { slower: of(Shortfall::Slower), slower_by_one: of(Shortfall::SlowerByOne), no_win: of(Shortfall::NoWin) }
+        let of = |shortfall| {
+            Some(PairScore { unseen: score(unseen, shortfall).map(Box::new), ..score(&pool.pairs, shortfall)? })
+        };
+        Self {
+            slower: of(Shortfall::Slower),
+            slower_by_one: of(Shortfall::SlowerByOne),
+            no_win: of(Shortfall::NoWin),
+            loses: of(Shortfall::Loses),
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (&'static str, &PairScore)> {
-        let all = [("slower", &self.slower), ("slower by one", &self.slower_by_one), ("no win", &self.no_win)];
+        let all = [
+            ("slower", &self.slower),
+            ("slower by one", &self.slower_by_one),
+            ("no win", &self.no_win),
+            ("losing", &self.loses),
+        ];
         all.into_iter().filter_map(|(name, score)| Some((name, score.as_ref()?)))
     }
 }
@@ -91,11 +116,18 @@ pub fn evaluate(
         step(motifs.len() as f64 / serving.len() as f64);
     }
     let (trained, truths) = (Vec::from_iter(&trained), Vec::from_iter(&truths));
-    let weighed: Vec<(&Truth, f64)> = truths.iter().zip(&serving).map(|(&truth, &(_, delta))| (truth, delta)).collect();
+    // An episode is about a mistake, so its motifs are those that would explain one.
+    let mut weighed = Vec::new();
+    for (entry, delta) in
+        library.serving(library.pool_for_mistakes()).into_iter().filter(|_| !tested.episodes.is_empty())
+    {
+        weighed.push((tested.measure(&entry.motif).map_err(|cause| entry.rejection(cause))?, delta));
+    }
+    let weighed: Vec<(&Truth, f64)> = weighed.iter().map(|(truth, delta)| (truth, *delta)).collect();
     Ok(Evaluation {
         pool: tested.name.clone(),
         positions: tested.good.len(),
-        pairs: PairScores::new(&tested.pairs, &truths, &Vote::fit(&training.pairs, &trained)),
+        pairs: PairScores::new(tested, &unseen(training, tested), &truths, &Vote::fit(&training.pairs, &trained)),
         episodes: episodes::score(&tested.episodes, &weighed),
         motifs,
     })

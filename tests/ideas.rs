@@ -1,0 +1,103 @@
+//! The ideas of `torres explain`.
+
+mod common;
+
+use common::*;
+use serde_json::Value;
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, Square, fen::Fen, san::SanPlus, uci::UciMove};
+
+/// Model-labelled. Each line has a name, a FEN, the right move, a wrong one, and words of which one must be said.
+const LESSONS: &str = include_str!("data/lessons.tsv");
+const FORK: &str = "r3k3/8/8/3N4/8/8/P4PPP/4K3 w";
+
+fn ideas(arguments: &[&str]) -> Vec<Value> {
+    json(&[&["explain", "--nodes", "100000"], arguments].concat())["ideas"].as_array().unwrap().clone()
+}
+
+/// The position and the moves with each square's bits flipped by `mask`: 7 mirrors, and 56 swaps the colours.
+fn image(position: &Chess, moves: [&str; 2], mask: u32) -> Vec<String> {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    if mask & 7 != 0 {
+        setup.board.flip_horizontal();
+        setup.castling_rights.clear();
+    }
+    if mask & 56 != 0 {
+        setup.mirror();
+    }
+    let mut arguments = vec![Fen::try_from_setup(setup).unwrap().to_string()];
+    for text in moves {
+        let legal = text.parse::<SanPlus>().unwrap().san.to_move(position).unwrap();
+        let UciMove::Normal { from, to, promotion } = UciMove::from_standard(legal) else { unreachable!() };
+        let [from, to] = [from, to].map(|square| Square::new(u32::from(square) ^ mask));
+        arguments.push(UciMove::Normal { from, to, promotion }.to_string());
+    }
+    arguments
+}
+
+/// Those of five men are left to CI, as their tables take long to solve.
+#[test]
+fn lessons_are_taught_on_either_wing_and_for_either_colour() {
+    let mut taught = 0;
+    for line in LESSONS.lines().skip(1) {
+        let [name, fen, right, wrong, words] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let position: Chess = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
+        let masks: &[u32] = match position.board().occupied().count() {
+            5 => &[],
+            _ if position.castles().any() => &[0, 56],
+            _ => &[0, 7, 63],
+        };
+        for &mask in masks {
+            let arguments = image(&position, [right, wrong], mask);
+            let ideas = ideas(&Vec::from_iter(arguments.iter().map(String::as_str)));
+            let said = ideas.iter().map(|idea| idea["text"].as_str().unwrap().replace('-', ".")).collect::<String>();
+            assert!(words.split('|').any(|word| said.contains(word)), "{name}, {arguments:?}: {said}");
+            taught += 1;
+        }
+    }
+    assert!(taught > 70, "{taught}");
+}
+
+#[test]
+fn an_idea_names_its_men_and_what_it_wins() {
+    let fork = &ideas(&[FORK, "Nc7+", "Ke2"])[0];
+    assert_eq!(fork["text"], "Nc7+ forks the king and the rook on a8, and wins the rook.");
+    assert_eq!((&fork["theme"], &fork["about"]), (&"fork".into(), &"best".into()));
+    assert_eq!(fork["squares"], serde_json::json!(["c7", "a8", "e8"]));
+}
+
+#[test]
+fn a_pattern_that_wins_nothing_is_not_named() {
+    for (fen, moves, theme) in [
+        // The bishop takes the knight.
+        ("r3k3/8/1b6/3N4/8/8/P4PPP/4K3 w", ["Nc7+", "Ke2"], "fork"),
+        // With the bishop on a dark square, the corner is no refuge.
+        ("8/4k3/8/7P/5K2/4B3/8/8 b", ["Kf7", "Ke6"], "wrongBishop"),
+        // A pawn on the second rank has a move to spare, so the opposition holds nothing.
+        ("8/4k3/8/8/4K3/8/4P3/8 b", ["Ke6", "Kd6"], "opposition"),
+    ] {
+        let ideas = ideas(&[fen, moves[0], moves[1]]);
+        assert!(!ideas.iter().any(|idea| idea["theme"] == theme && idea["about"] == "best"), "{fen}: {ideas:?}");
+    }
+}
+
+#[test]
+fn what_the_worse_move_allows_is_told_and_its_line_says_how_it_ends() {
+    let saavedra = json(&["explain", "8/2P5/8/8/3r4/8/2K5/k7 w", "c8=R", "c8=Q"]);
+    let allowed = saavedra["ideas"].as_array().unwrap().iter().find(|idea| idea["about"] == "other").unwrap();
+    assert_eq!((&allowed["theme"], &saavedra["other"]["end"]), (&"stalemate".into(), &"stalemate".into()));
+    let reti = json(&["explain", "7K/8/k1P5/7p/8/8/8/8 w", "Kg7", "Kh7"]);
+    assert_eq!(reti["ideas"][0]["theme"], "twoAims");
+    assert!(reti["best"]["end"].as_str().unwrap().contains("draw"), "{reti}");
+}
+
+#[test]
+fn the_page_annotate_and_the_explain_option_say_the_same() {
+    let (scratch, sentence) = (Scratch::new(), "Nc7+ forks the king and the rook on a8");
+    stdout(&["explain", FORK, "Nc7+", "Ke2", "--depth", "6", "--html", &scratch.path("page.html")]);
+    assert!(scratch.read("page.html").contains(sentence) && scratch.read("page.html").contains("rotate("));
+    let game = scratch.write("game.pgn", format!("[FEN \"{FORK}\"]\n\n1. Ke2 *\n"));
+    assert!(stdout(&["annotate", &game, "--search", "--depth", "6"]).replace('\n', " ").contains(sentence));
+    assert!(
+        converse(&format!("setoption name Explain value true\nposition fen {FORK}\ngo depth 6\n")).contains(sentence)
+    );
+}
