@@ -74,6 +74,16 @@ def lead_after_exchange(board: chess.Board, square: chess.Square, side: chess.Co
     return max(leads) if board.turn == side else min(leads)
 
 
+def lead_after_captures(board: chess.Board, floor: int = -100, ceiling: int = 100) -> int:
+    """For the side to move, by an alpha-beta search of all captures."""
+    best = lead(board, board.turn)
+    for move in sorted(board.generate_legal_captures(), key=lambda move: -(board.piece_type_at(move.to_square) or 1)):
+        if best >= ceiling:
+            break
+        best = max(best, -lead_after_captures(played(board, move), -ceiling, -max(floor, best)))
+    return best
+
+
 def is_lined_up(board: chess.Board, front: chess.Square, back: chess.Square, side: chess.Color) -> bool:
     """Whether one of the side's men attacks `front`, and would attack `back` without it."""
     bare = board.copy(stack=False)
@@ -97,7 +107,7 @@ def common(idea: Idea) -> Claims:
     if found := re.search(r", and wins (.*?)(?: for (.*))?\.$", idea.text):
         gain = 2 if found[1] == "the exchange" else worth(found[1]) - worth(found[2] or "")
         yield "the line wins that much", gain > 0 and lead(end, idea.player) - lead(start, idea.player) == gain
-        kept = lead_after_exchange(end, idea.moves[-1].to_square, idea.player)
+        kept = lead_after_captures(end) * (1 if end.turn == idea.player else -1)
         yield "the gain outlasts the exchange", kept > lead(start, idea.player)
     if found := re.search(r"gets a new (\w+)", idea.text):
         yield "a pawn promotes", any(move.promotion == chess.PIECE_NAMES.index(found[1]) for move in idea.moves)

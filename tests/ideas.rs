@@ -70,14 +70,22 @@ fn a_pattern_that_wins_nothing_is_not_named() {
     for (fen, moves, theme) in [
         // The bishop takes the knight.
         ("r3k3/8/1b6/3N4/8/8/P4PPP/4K3 w", ["Nc7+", "Ke2"], "fork"),
+        // The king can walk out of the checks by c6.
+        ("1r6/8/8/1K5p/R1P2k2/7P/8/8 w", ["Kc6", "Ka6"], "perpetualCheck"),
         // With the bishop on a dark square, the corner is no refuge.
         ("8/4k3/8/7P/5K2/4B3/8/8 b", ["Kf7", "Ke6"], "wrongBishop"),
         // A pawn on the second rank has a move to spare, so the opposition holds nothing.
         ("8/4k3/8/8/4K3/8/4P3/8 b", ["Ke6", "Kd6"], "opposition"),
     ] {
         let ideas = ideas(&[fen, moves[0], moves[1]]);
-        assert!(!ideas.iter().any(|idea| idea["theme"] == theme && idea["about"] == "best"), "{fen}: {ideas:?}");
+        assert!(!ideas.iter().any(|idea| idea["theme"] == theme), "{fen}: {ideas:?}");
     }
+}
+
+#[test]
+fn a_guard_behind_the_attacker_is_a_guard() {
+    let ideas = ideas(&["4r1k1/2q3r1/2N1p3/1P4R1/3P2b1/4Q2P/8/5RK1 b", "Kh8"]);
+    assert!(!ideas.iter().any(|idea| idea["text"].as_str().unwrap().contains("g4, which has no guard")), "{ideas:?}");
 }
 
 #[test]

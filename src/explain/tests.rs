@@ -1,6 +1,10 @@
 use shakmaty::{Chess, Color, EnPassantMode, Position, Square};
 
-use super::{library::Entry, motif::Scene, *};
+use super::{
+    library::Entry,
+    motif::{Scene, Topic},
+    *,
+};
 use crate::{
     endings::{
         random_position,
@@ -9,6 +13,8 @@ use crate::{
     engine::Limits,
     rules::{Game, after_line, fen, from_setup, parse_fen, parse_move},
 };
+
+const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
 fn shipped() -> impl Iterator<Item = &'static Entry> {
     let libraries = ["KRvK", "KQvK", "KPvK defence", pool::GAMES].map(Library::embedded);
@@ -94,16 +100,20 @@ fn explain(game: &Game, moves: &str) -> Explanation {
 }
 
 #[test]
-fn the_first_sentence_is_the_fault_or_else_the_verdict() {
+fn the_first_sentence_is_the_idea_or_else_the_verdict() {
     for (fen, moves, sentence) in [
         ("8/8/3k4/8/8/8/8/KR6 w", "Rb2 Re1", "Re1 mates in 15; Rb2 takes 17."),
         ("8/8/3k4/8/8/8/8/KR6 w", "Kb2 Re1", "Kb2 and Re1 are equally good: each mates in 15."),
         ("8/8/8/8/8/4k3/4P3/4K3 w", "Kd1 Kf1", "Kd1 and Kf1 are equally good: each draws."),
-        ("8/8/8/8/8/2k5/8/KR6 w", "Rb3", "Rb3+ hangs the rook and gives away the win: 1... Kxb3."),
-        ("k7/8/K7/8/8/8/8/2R5 w", "Rb1", "Rb1 is stalemate."),
+        ("8/8/8/8/8/2k5/8/KR6 w", "Rb3", "Rb3+ hangs the rook on b3: 1... Kxb3."),
+        ("k7/8/K7/8/8/8/8/2R5 w", "Rb1 Rc2", "Rb1 is stalemate: the king on a8 is not in check"),
         ("k7/8/K7/8/8/8/8/2R5 b", "", "Kb8 is mated in 2, and there is no other move to choose."),
-        ("rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -", "Ba6", "Ba6 hangs the bishop: 1... "),
-        ("rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq -", "g4", "g4 allows mate: 1... Qh4#."),
+        ("rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -", "Ba6", "Ba6 hangs the bishop on a6: 1... "),
+        (
+            "rnbqkbnr/pppp1ppp/8/4p3/8/5P2/PPPPP1PP/RNBQKBNR w KQkq -",
+            "g4",
+            "g4 allows 1... Qh4#, which mates the king on e1.",
+        ),
     ] {
         let sentences = explain(&game(fen, ""), moves).sentences();
         assert!(sentences[0].starts_with(sentence), "{fen}: {sentences:?}");
@@ -111,10 +121,20 @@ fn the_first_sentence_is_the_fault_or_else_the_verdict() {
 }
 
 #[test]
-fn material_is_counted_once() {
-    let explanation = explain(&game("rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -", ""), "Ba6");
-    let counts: Vec<_> = explanation.reasons.iter().filter(|reason| reason.squares.is_empty()).collect();
-    assert!(matches!(counts[..], [count] if count.text.contains("39 points")), "{counts:?}");
+fn material_is_a_reason_only_once_it_is_won_and_the_exchanges_are_over() {
+    let said = |good: &str| {
+        let [good, bad] = [good, "a2a3 a7a6 h2h3 h7h6 b2b3 b7b6 g2g3 g7g6"].map(|moves| game(START, moves));
+        let library = Library::embedded(pool::GAMES);
+        let fitting =
+            reasons::fitting(library, pool::GAMES, &Chess::new(), Color::White, good.moves(), bad.moves()).unwrap();
+        let is_material = |reason: &&reasons::Reason| {
+            let entry = library.entries.iter().find(|entry| entry.name() == reason.name);
+            entry.unwrap().stored.source.topic == Some(Topic::Material)
+        };
+        reasons::chosen(fitting, usize::MAX).iter().filter(is_material).count()
+    };
+    assert_eq!(said("g1f3 e7e5 f3e5 a7a6 e5f3 h7h6 a2a3 b7b6"), 1);
+    assert_eq!(said("e2e4 d7d5 e4d5 d8d5 d1f3 c8e6 f3d5 e6d5"), 0);
 }
 
 #[test]

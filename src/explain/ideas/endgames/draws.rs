@@ -89,7 +89,8 @@ pub fn perpetual_check(story: &Story<'_>) -> Option<Idea> {
     let (line, last) = (&story.line, story.line.repetition()?);
     let has_no_escape = !is_proven || line.len() >= SIEGE_PLIES;
     let checks = story.plies(SIEGE_PLIES).take_while(|&ply| ply <= last).all(|ply| line.after(ply).is_check());
-    if !checks || !has_no_escape || last <= first {
+    // A search calls a return to its own start a draw, though the opponent could leave the checks there.
+    if !checks || !has_no_escape || last <= first || story.fate_in(line.after(first)) != Some(Fate::Draw) {
         return None;
     }
     let sequel = line.quote(first + 1, last.min(first + QUOTED_PLIES));

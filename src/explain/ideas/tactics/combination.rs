@@ -103,7 +103,10 @@ impl<'a> Combination<'a> {
             return Some(format!("mates with {}", self.line.quote(self.last, self.last)));
         }
         let (line, end) = (&self.line, self.settled());
-        if material_lead(line.board_after(end), self.player) <= material_lead(line.before(0).board(), self.player) {
+        let [at_first, at_last] = [line.before(0), line.after(end)].map(|at| material_lead(at.board(), self.player));
+        // The line may put off a capture that takes the gain back.
+        let kept = settled_lead(line.after(end), self.player).min(at_last);
+        if kept <= at_first || kept < at_last - 1 {
             return None;
         }
         let (mut won, mut given, mut promoted) = (Vec::new(), Vec::new(), Vec::new());

@@ -81,6 +81,6 @@ pub fn capturing_defender(play: &Combination<'_>, ply: usize) -> Option<Idea> {
         && !line.after(ply).is_check()
         && !line.before(ply).is_check();
     let guarded = if before.color_at(post) == Some(!play.player) { man(before, post) } else { post.to_string() };
-    let deed = format!("takes {}, the defender of {guarded}", man(before, defender));
+    let deed = format!("takes {}, the defender of {guarded} ({})", man(before, defender), line.quote(ply + 1, ply + 2));
     is_removed.then(|| play.tell(Theme::CapturingDefender, ply, &deed).pointing(defender, post))
 }

@@ -67,7 +67,7 @@ fn accepted<'a>(story: &Story<'a>) -> Option<Story<'a>> {
     let position = line.after(ply);
     let given = line.moves[ply].capture().map_or(0, points);
     let mut captures = position.capture_moves();
-    captures.retain(|capture| worth(position.board(), capture.to()) > given && wins_at_least(position, *capture, 0));
+    captures.retain(|capture| worth(position.board(), capture.to()) >= given && wins_at_least(position, *capture, 0));
     let capture = captures.into_iter().max_by_key(|capture| (capture.capture(), std::cmp::Reverse(capture.role())))?;
     if line.moves.get(ply + 1).is_some_and(|reply| reply.to() == capture.to()) {
         return None;
@@ -84,8 +84,10 @@ pub fn find(story: &Story<'_>) -> Vec<Idea> {
         && let Some(branch) = accepted(story)
     {
         // What the branch wins is not forced, so only sentences that quote the capture may come from it.
-        let quotes_capture =
-            |idea: &Idea| idea.ply > story.first() || [Theme::Deflection, Theme::Overloading].contains(&idea.theme);
+        let quotes_capture = |idea: &Idea| {
+            idea.ply > story.first()
+                || [Theme::Deflection, Theme::Overloading, Theme::CapturingDefender].contains(&idea.theme)
+        };
         let adds = |idea: &Idea| {
             idea.theme <= if is_told { Theme::BackRankMate } else { Theme::Overloading }
                 || !is_told && idea.theme == Theme::Mate

@@ -94,12 +94,12 @@ pub fn outnumbering(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     if play.is_mate() || ply > play.first() + 4 || !is_last_exchange || !board.by_color(!play.player).contains(square) {
         return None;
     }
-    let [ours, theirs] = [play.player, !play.player].map(|side| attackers(board, square, side));
+    let (ours, theirs) = (attackers(board, square, play.player), guards(board, square));
     let cause = if theirs.is_empty() {
         "which has no guard".into()
     } else if worth(board, line.from(ply)) < worth(board, square) {
         "with a lesser man".into()
-    } else if ours.count() > theirs.count() {
+    } else if ours.count() > theirs.count() && theirs == attackers(board, square, !play.player) {
         format!("which has {} and {}", counted(ours.count(), "attacker"), counted(theirs.count(), "guard"))
     } else {
         return None;
