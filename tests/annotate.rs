@@ -15,7 +15,7 @@ fn only_mistakes_are_marked_and_a_second_pass_adds_nothing() {
     let games = [sound.clone(), game(MATE_IN_15, "1. Rb2 {slow}"), game("k7/8/K7/8/8/8/8/2R5 w - - 0 1", "1. Rb1")];
     let output = stdout(&["annotate", &scratch.write("a.pgn", games.concat())]);
     let marked = output.strip_prefix(&sound).unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
-    for part in ["Rb2 $6", "{slow}", "mates in 15; Rb2 takes 17.", "Rb1 $4", "Rb1 is stalemate.", "(1. Rc8#)"] {
+    for part in ["Rb2 $6", "{slow}", "mates in 15; Rb2 takes 17.", "Rb1 $4", "Rb1 is stalemate: ", "(1. Rc8#)"] {
         assert!(marked.contains(part), "{part}: {marked}");
     }
     assert_eq!(stdout(&["annotate", &scratch.write("b.pgn", &output)]), output);

@@ -90,7 +90,11 @@ fn a_guard_behind_the_attacker_is_a_guard() {
 
 #[test]
 fn what_the_worse_move_allows_is_told_and_its_line_says_how_it_ends() {
-    let saavedra = json(&["explain", "8/2P5/8/8/3r4/8/2K5/k7 w", "c8=R", "c8=Q"]);
+    // The second run reads the cache, which holds no table of three men.
+    let cache = Scratch::new();
+    let [solved, saavedra] =
+        [(); 2].map(|()| json(&["explain", "8/2P5/8/8/3r4/8/2K5/k7 w", "c8=R", "c8=Q", "--cache", &cache.path("c")]));
+    assert_eq!(solved, saavedra);
     let allowed = saavedra["ideas"].as_array().unwrap().iter().find(|idea| idea["about"] == "other").unwrap();
     assert_eq!((&allowed["theme"], &saavedra["other"]["end"]), (&"stalemate".into(), &"stalemate".into()));
     let reti = json(&["explain", "7K/8/k1P5/7p/8/8/8/8 w", "Kg7", "Kh7"]);

@@ -84,7 +84,8 @@ fn annotate_reviews_a_whole_game_by_its_own_search_when_asked() {
     let file = scratch.write("a.pgn", "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n");
     assert_eq!(stdout(&["annotate", &file, "--json"]), "");
     let output = stdout(&["annotate", &file, "--search", "--depth", "6"]).replace('\n', " ");
-    assert!(output.contains("Nf6 $4") && output.contains("allows mate"), "{output}");
+    assert!(output.contains("Nf6 $4") && output.contains("Nf6 allows 4. Qxf7#"), "{output}");
+    assert!(!output.contains("Bc4 $4"), "{output}");
 }
 
 #[test]
@@ -106,6 +107,6 @@ fn samples_follow_from_their_seed_and_overwrite_nothing() {
             assert!(refusal(&arguments).contains(&path));
             std::fs::read(path).unwrap()
         });
-        assert!(first == again && first != other && first.len() % 136 == 0 && first.len() >= 100 * 136);
+        assert!(first == again && first != other && first.len() % 138 == 0 && first.len() >= 100 * 138);
     }
 }

@@ -1,6 +1,7 @@
 //! Alpha-beta for the positions that no table covers. `docs/search.md` names the techniques.
 
 mod alphabeta;
+mod conversion;
 mod exchange;
 mod history;
 mod node;

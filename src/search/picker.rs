@@ -1,10 +1,10 @@
 //! Move ordering. Each stage is scored only when it is reached.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Chess, Move, MoveList, Position};
+use shakmaty::{Bitboard, ByRole, Chess, Move, MoveList, Position};
 
 use super::{
-    exchange::{gain, wins_at_least},
+    exchange::{gain, piece_value, wins_at_least},
     history::{History, Previous},
     node::is_noisy,
     transposition::code,
@@ -15,6 +15,8 @@ const INDEX_BITS: u32 = 9;
 /// Room for the longest `MoveList`.
 const MOST_MOVES: usize = 320;
 const KILLER: i32 = 1 << 20;
+/// What a flight from a lesser man's attack adds to a move's history, for each centipawn that flees.
+const ESCAPE: i32 = 30;
 /// Puts a capture that loses material after every quiet move.
 const LOSING: i32 = -(1 << 20);
 
@@ -26,8 +28,8 @@ enum Stage {
     Rest,
 }
 
-/// Gives the hashed move, the captures that lose nothing, the killer move, the quiet moves by their history, and the
-/// losing captures.
+/// Gives the hashed move, the captures that lose nothing, the killer move, the quiet moves by their history and
+/// by threats, and the losing captures.
 pub struct Picker<'a> {
     moves: &'a mut MoveList,
     /// Of the moves that are scored and not yet given. Plain numbers, so that the greatest is found without a branch.
@@ -41,6 +43,17 @@ pub struct Picker<'a> {
 
 fn index_of(key: i32) -> usize {
     key as usize % (1 << INDEX_BITS)
+}
+
+/// For each kind of man of the side to move, the squares that a lesser enemy attacks.
+fn threats(position: &Chess) -> ByRole<Bitboard> {
+    let board = position.board();
+    let attacked_by = |men: Bitboard| {
+        (men & position.them()).into_iter().fold(Bitboard::EMPTY, |all, square| all | board.attacks_from(square))
+    };
+    let minor = attacked_by(board.pawns());
+    let rook = minor | attacked_by(board.knights() | board.bishops());
+    ByRole { knight: minor, bishop: minor, rook, queen: rook | attacked_by(board.rooks()), ..ByRole::default() }
 }
 
 impl<'a> Picker<'a> {
@@ -97,15 +110,26 @@ impl<'a> Picker<'a> {
                 None => {}
             }
             self.stage = Stage::Rest;
-            for (index, &legal) in (0..).zip(self.moves.iter()) {
-                if !self.skips_quiets && !is_noisy(legal) {
-                    let score =
-                        if code(legal) == self.killer { KILLER } else { history.quiet(us, legal, self.previous) };
-                    self.keys.push(score << INDEX_BITS | index);
-                }
+            if !self.skips_quiets {
+                self.score_quiets(position, history);
             }
         }
         self.take_best().map(|key| self.moves[index_of(key)])
+    }
+
+    fn score_quiets(&mut self, position: &Chess, history: &History) {
+        let (us, threats) = (position.turn(), threats(position));
+        for (index, &legal) in (0..).zip(self.moves.iter()) {
+            if is_noisy(legal) {
+                continue;
+            }
+            let unsafe_squares = *threats.get(legal.role());
+            let escapes = legal.from().is_some_and(|from| unsafe_squares.contains(from));
+            let safety = i32::from(escapes) - i32::from(unsafe_squares.contains(legal.to()));
+            let score = history.quiet(us, legal, self.previous) + ESCAPE * safety * piece_value(legal.role());
+            let score = if code(legal) == self.killer { KILLER } else { score };
+            self.keys.push(score << INDEX_BITS | index);
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use shakmaty::{Chess, Move, Position};
 
 use super::{
+    conversion::guided,
     history::{Arrival, History, Previous},
     node::Node,
     request::{MATE, MATE_BOUND, MAX_EVALUATION, MAX_PLY, Request},
@@ -173,7 +174,7 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn evaluate(&mut self, node: &Node) -> i32 {
-        self.evaluator.evaluate(&node.position).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        guided(&node.position, self.evaluator.evaluate(&node.position)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
             + self.shared.request.noise.at(node.key)
     }
 

@@ -83,7 +83,8 @@ impl Tablebase {
         Self { fifty_move_rule, ..self.clone() }
     }
 
-    /// A handle that answers from memory and the cache, and otherwise fails with [`Error::NotSolved`].
+    /// A handle that answers from memory and the cache, and otherwise fails with [`Error::NotSolved`]. It still solves
+    /// three men, which take a millisecond and are never cached.
     pub fn solved_only(&self) -> Self {
         self.with_access(self.resolver.access.solved_only())
     }

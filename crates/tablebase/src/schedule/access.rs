@@ -130,7 +130,7 @@ impl Access {
         largest: Key,
         work: impl FnOnce(&Run<'_>) -> Result<T, Error> + Send,
     ) -> Result<T, Error> {
-        if !self.may_solve {
+        if !self.may_solve && largest.slice.men_count() > INSTANT_MEN {
             return Err(Error::NotSolved);
         }
         let run_on = |threads| {

@@ -124,7 +124,7 @@ fn cancelling_ends_a_solve_in_the_middle_of_a_slice_and_keeps_those_that_are_fin
     assert_eq!(watched.probe_dtm(&position(KQKR)), Err(Error::Cancelled));
     assert_eq!(*steps.lock().unwrap(), 10, "no step follows the cancelling");
     assert_eq!(plain.solved_only().probe_dtm(&position(KQKR)), Err(Error::NotSolved));
-    assert!(plain.solved_only().probe_dtm(&position("8/8/8/8/8/8/2k5/K6Q w")).is_ok());
+    assert!(plain.peek_dtm(&position("8/8/8/8/8/8/2k5/K6Q w")).is_some());
     assert_eq!(plain.probe_dtm(&position(KQKR)), KQKR_MATE);
 }
 

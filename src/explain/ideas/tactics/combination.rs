@@ -64,7 +64,7 @@ impl<'a> Combination<'a> {
         let &(mut last, gain) = gains.iter().find(|&&(_, gain)| gain >= enough)?;
         // A gain that rests on a capture elsewhere, after the man is taken back, is complete only then.
         if let Some([reply, next]) = story.line.moves.get(last + 1..last + 3)
-            && last == story.first()
+            && (last == story.first() || material_lead(story.line.board_after(last + 1), story.player) <= -deficit)
             && reply.is_capture()
             && next.is_capture()
             && next.to() != reply.to()

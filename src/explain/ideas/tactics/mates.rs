@@ -9,7 +9,7 @@ use crate::{
         men::{attackers, man, men, targets},
         story::{king, passed},
     },
-    rules::{after, role_name, san},
+    rules::{after, role_name, san, side_name},
 };
 
 pub fn mate(play: &Combination<'_>, ply: usize) -> Option<Idea> {
@@ -30,7 +30,7 @@ pub fn mate(play: &Combination<'_>, ply: usize) -> Option<Idea> {
         let covers = |square| attackers(board, square, play.player);
         let helpers = (around & !position.us()).into_iter().fold(Bitboard::EMPTY, |all, square| all | covers(square));
         let helpers = helpers.without(checker);
-        let names = men(board, helpers).replace("the king", "its own king");
+        let names = men(board, helpers).replace("the king", &format!("{}'s king", side_name(play.player)));
         let help = if helpers.any() { format!(", with the help of {names}") } else { String::new() };
         let place = if is_on_back_rank { "the back rank".into() } else { king.to_string() };
         (Theme::Mate, format!("mates the king on {place}{help}"), helpers)
