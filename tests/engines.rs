@@ -47,7 +47,7 @@ fn the_engine_hears_the_moves_of_the_game_and_is_asked_to_quit() {
 #[test]
 fn explain_needs_neither_searchmoves_nor_multipv() {
     // Only two moves take a man: the queen, and a rook.
-    let position = "6k1/5ppp/8/2q1r3/3P4/7P/5PPK/8 w - - 0 1";
+    let position = "6k1/5ppp/8/2q1r3/3P4/7P/6PK/8 w - - 0 1";
     for output in [":", "line=${line%%option name MultiPV*}"] {
         let scratch = Scratch::new();
         let engine = filtered(&scratch, "line=${line%% searchmoves*}", output);

@@ -47,7 +47,7 @@ fn the_search_finds_mates_and_gives_their_whole_lines() {
         ("r6k/6pp/8/6N1/2Q5/8/5PPP/6K1 w - - 0 1", 4),
     ] {
         let game = game(fen, "");
-        let record = Engine::new(TABLES.clone()).analyse(&game, &depth(11)).unwrap().records.remove(0);
+        let record = Engine::new(TABLES.clone()).analyse(&game, &depth(16)).unwrap().records.remove(0);
         assert_eq!(record.score, Score::Mate(moves), "{fen}");
         assert!(record.line.iter().fold(game.position().clone(), |position, &m| after(&position, m)).is_checkmate());
     }

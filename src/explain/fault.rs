@@ -37,7 +37,10 @@ fn result_fault(best: Score, other: Score) -> Option<&'static str> {
         (Some(Win), Draw) if is_proven => Some("gives away the win"),
         (Some(Win), Loss) if is_proven => Some("turns a win into a loss"),
         (Some(Draw), Loss) if is_proven => Some("turns a draw into a loss"),
-        (None | Some(Win | Draw), Loss) if other.mate().is_some() => Some("allows mate"),
+        (None | Some(Win | Draw), Loss) if 2 * other.mate()?.unsigned_abs() as usize <= 1 + QUOTED_PLIES => {
+            Some("allows mate")
+        }
+        (None | Some(Win | Draw), Loss) => Some("loses by force"),
         _ => None,
     }
 }

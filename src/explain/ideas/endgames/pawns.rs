@@ -1,6 +1,6 @@
 //! What pawns can do: break through, decoy the king, and promote to less than a queen.
 
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Move, Position, Role, Square};
 
 use super::geometry::{is_pawn_ending, passed_pawns, pawns, pieces};
 use crate::{
@@ -40,16 +40,42 @@ pub fn breakthrough(story: &Story<'_>) -> Option<Idea> {
 
 /// A passed pawn on one wing draws the enemy king there, while the player's king takes a pawn on the other.
 pub fn outside_passed_pawn(story: &Story<'_>) -> Option<Idea> {
-    let (first, line) = (story.first(), &story.line);
-    let board = line.board_after(first);
+    let board = story.line.board_after(story.first());
     if !story.wins() || !story.is_decisive || !is_pawn_ending(board) {
         return None;
     }
-    let is_outside = |&pawn: &shakmaty::Square| {
+    let is_outside = |&pawn: &Square| {
         let others = pawns(board, story.player).without(pawn);
         others.any() && others.into_iter().all(|other| other.file().distance(pawn.file()) >= 3)
     };
     let decoy = passed_pawns(board, story.player).into_iter().find(is_outside)?;
+    raid(story, decoy).or_else(|| raid(&chased(story, decoy)?, decoy))
+}
+
+/// The story if the enemy king goes straight for the decoy, which a lost defender may not bother to do.
+fn chased<'a>(story: &Story<'a>, mut decoy: Square) -> Option<Story<'a>> {
+    let mut line = story.line.branch(story.first() + 1, &[]);
+    while line.len() < LONGEST_RAID / 2 {
+        let steps = line.end().legal_moves().into_iter().filter(|legal| legal.role() == Role::King);
+        let step = steps.min_by_key(|legal| (legal.to().distance(decoy), legal.to().file().distance(decoy.file())))?;
+        line.extend(&[step]);
+        let answer = story.oracle.line(line.end());
+        if step.to() == decoy {
+            let wins = story.fate_in(line.end()) == story.fate;
+            line.extend(&answer);
+            return wins.then(|| story.along(line));
+        }
+        let legal = *answer.first()?;
+        line.extend(&[legal]);
+        if legal.from() == Some(decoy) {
+            decoy = legal.to();
+        }
+    }
+    None
+}
+
+fn raid(story: &Story<'_>, decoy: Square) -> Option<Idea> {
+    let (first, line) = (story.first(), &story.line);
     let raids = |&ply: &usize| {
         let is_far = line.to(ply).file().distance(decoy.file()) >= 3;
         line.moves[ply].role() == Role::King && line.moves[ply].is_capture() && is_far
