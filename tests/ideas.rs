@@ -70,6 +70,8 @@ fn a_pattern_that_wins_nothing_is_not_named() {
     for (fen, moves, theme) in [
         // The bishop takes the knight.
         ("r3k3/8/1b6/3N4/8/8/P4PPP/4K3 w", ["Nc7+", "Ke2"], "fork"),
+        // The pawn on f2 is pinned, so the knight has g3.
+        ("4r1k1/pp2bppp/1qp1p3/4P2n/2P5/P4N1P/1PQB1PP1/3R2K1 w", ["g4", "Kh1"], "trappedPiece"),
         // The king can walk out of the checks by c6.
         ("1r6/8/8/1K5p/R1P2k2/7P/8/8 w", ["Kc6", "Ka6"], "perpetualCheck"),
         // With the bishop on a dark square, the corner is no refuge.

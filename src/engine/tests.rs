@@ -54,6 +54,23 @@ fn the_search_finds_mates_and_gives_their_whole_lines() {
 }
 
 #[test]
+fn a_shallow_search_passes_over_no_mate_in_two_when_far_ahead() {
+    let mut options = quick(1).options();
+    options.max_men = 3;
+    let (mut engine, mut rng) =
+        (Engine::new(torres_tablebase::Tablebase::with_options(options)), fastrand::Rng::with_seed(5));
+    let mut tested = 0;
+    while tested < 100 {
+        let position = crate::endings::random_position(&"KQRK".parse().unwrap(), shakmaty::Color::White, &mut rng);
+        if TABLES.probe_dtm(&position).unwrap().plies() == Some(3) {
+            let score = engine.analyse(&Game::new(position.clone()), &depth(6)).unwrap().records[0].score;
+            assert_eq!(score.mate(), Some(2), "{}", crate::rules::fen(&position));
+            tested += 1;
+        }
+    }
+}
+
+#[test]
 fn the_search_finishes_its_line_from_the_table() {
     let game = game("k7/7n/8/8/3r4/8/3Q4/6K1 w - - 0 1", "");
     TABLES.solve(&crate::endings::one_capture_from(game.position().board())).unwrap();

@@ -18,6 +18,9 @@ use super::{
 /// Reductions are counted in this many parts of a ply.
 const PLY: i32 = 1024;
 const MOST_DOUBLE_EXTENSIONS: u32 = 6;
+/// Past this many centipawns the game is decided, and nothing is pruned in these first plies.
+const DECIDED: i32 = 900;
+const UNPRUNED_PLIES: usize = 4;
 
 /// The late move reduction of a quiet move, by the depth and the number of moves tried.
 fn late_move_reduction(depth: i32, tried: usize) -> i32 {
@@ -39,6 +42,11 @@ pub struct Visit {
 impl Visit {
     fn is_principal(self) -> bool {
         self.beta - self.alpha > 1
+    }
+
+    /// In a decided game the evaluation cannot tell a quick mate from any other move, so pruning would hide it.
+    fn may_prune(self) -> bool {
+        self.ply > UNPRUNED_PLIES || self.alpha.abs() < DECIDED
     }
 
     /// The visit to a child that only asks whether the move reaches `bar`.
@@ -91,7 +99,10 @@ impl Searcher<'_> {
         let outlook = Outlook { entry, standing, is_improving: standing > earlier, was_principal };
         self.frames[ply].standing = standing;
         self.frames[ply + 1].killer = 0;
-        if is_whole && let Some(value) = self.prune_node(node, visit, outlook)? {
+        if is_whole
+            && visit.may_prune()
+            && let Some(value) = self.prune_node(node, visit, outlook)?
+        {
             return Ok(value);
         }
         // Internal iterative reduction.
@@ -206,7 +217,7 @@ impl Searcher<'_> {
             let record = if is_quiet { self.history.quiet(us, legal, previous) } else { self.history.noisy(us, legal) };
             let mut reduction =
                 late_move_reduction(depth, tried) - if is_quiet { record / 10 } else { PLY + record / 8 };
-            if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) {
+            if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) && visit.may_prune() {
                 // Late move pruning.
                 if node.has_piece() && seen >= (3 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
                     picker.skip_quiets();

@@ -9,6 +9,7 @@ use crate::{
         men::{attackers, guards, is_en_prise, man, men, targets, worth},
     },
     rules::{after, counted, material_lead, points, san},
+    search::wins_at_least,
 };
 
 pub fn hanging(play: &Combination<'_>, ply: usize) -> Option<Idea> {
@@ -42,8 +43,13 @@ fn is_trapped(position: &Chess, square: Square) -> bool {
     moves.retain(|legal| legal.from() == Some(square));
     let free_squares = (board.attacks_from(square) & !position.us()).count();
     let saves = |&legal: &shakmaty::Move| {
+        let fled = after(position, legal);
+        // A pinned man does not guard the square.
+        let is_taken =
+            fled.capture_moves().iter().any(|&reply| reply.to() == legal.to() && wins_at_least(&fled, reply, 1));
         legal.capture().is_some_and(|taken| points(taken) >= worth(board, square))
-            || !is_en_prise(after(position, legal).board(), legal.to())
+            || !is_taken
+            || !is_en_prise(fled.board(), legal.to())
     };
     // With fewer moves than squares, it is pinned or its king is in check.
     is_piece
