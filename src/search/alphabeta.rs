@@ -9,7 +9,7 @@ use super::{
     history::Arrival,
     node::{Node, is_noisy},
     picker::Picker,
-    request::{MATE, MAX_EVALUATION, MAX_PLY, is_decisive},
+    request::{MATE, MATE_BOUND, MAX_EVALUATION, MAX_PLY, is_decisive},
     searcher::{Searcher, Stopped},
     tables::Known,
     transposition::{Bound, Entry, code},
@@ -19,7 +19,7 @@ use super::{
 const PLY: i32 = 1024;
 const MOST_DOUBLE_EXTENSIONS: u32 = 6;
 /// Past this many centipawns the game is decided, and nothing is pruned in these first plies.
-const DECIDED: i32 = 900;
+const DECIDED: i32 = 600;
 const UNPRUNED_PLIES: usize = 4;
 
 /// The late move reduction of a quiet move, by the depth and the number of moves tried.
@@ -68,17 +68,37 @@ struct Outlook {
 
 impl Searcher<'_> {
     /// The value of a position below the root.
-    pub fn search(&mut self, node: &Node, mut visit: Visit) -> Result<i32, Stopped> {
-        let (position, Visit { ply, alpha, beta, .. }) = (&node.position, visit);
-        if visit.depth <= 0 || ply + 1 >= MAX_PLY {
+    pub fn search(&mut self, node: &Node, visit: Visit) -> Result<i32, Stopped> {
+        let Visit { depth, ply, alpha, beta, .. } = visit;
+        if depth <= 0 || ply + 1 >= MAX_PLY {
             return self.quiesce(node, ply, alpha, beta);
         }
         self.enter(node, ply)?;
         let circumstantial = self.circumstantial;
-        let is_whole = self.frames[ply].excluded == 0;
-        if is_whole && let Some(value) = self.known_value(node, visit) {
+        if self.frames[ply].excluded != 0 {
+            return self.expand(node, visit, circumstantial);
+        } else if let Some(value) = self.known_value(node, visit) {
             return Ok(value);
         }
+        let Some(result) = self.tables.result(&node.position, depth, ply) else {
+            return self.expand(node, visit, circumstantial);
+        };
+        // A table's bare result would hide a quick mate, so near the root it is only a bound.
+        let is_open = result > 0 && result < beta || result < 0 && result > alpha;
+        if is_open && ply <= UNPRUNED_PLIES {
+            let value = self.expand(node, visit, circumstantial)?;
+            if value * result.signum() > MATE_BOUND {
+                return Ok(value);
+            }
+            self.frames[ply].line.clear();
+        }
+        Ok(result)
+    }
+
+    /// The value of a position that neither the rules nor a table decide.
+    fn expand(&mut self, node: &Node, mut visit: Visit, circumstantial: u64) -> Result<i32, Stopped> {
+        let (position, Visit { ply, beta, .. }) = (&node.position, visit);
+        let is_whole = self.frames[ply].excluded == 0;
         let entry = self.recall(node, ply);
         if let Some(entry) = entry.filter(|entry| entry.depth >= visit.depth && entry.settles(beta))
             && is_whole
@@ -125,8 +145,8 @@ impl Searcher<'_> {
         Ok(value)
     }
 
-    /// A value that the rules or a table give.
-    fn known_value(&mut self, node: &Node, Visit { depth, ply, alpha, beta, .. }: Visit) -> Option<i32> {
+    /// A value that the rules or a distance to mate give.
+    fn known_value(&mut self, node: &Node, Visit { ply, alpha, beta, .. }: Visit) -> Option<i32> {
         if self.is_drawn(node, ply) {
             return Some(0);
         }
@@ -141,7 +161,7 @@ impl Searcher<'_> {
             Some(Known::Likely(_)) => self.circumstantial += 1,
             None => {}
         }
-        self.tables.result(&node.position, depth, ply)
+        None
     }
 
     /// A value for a node that is so far outside the window that its moves need no search.
