@@ -44,6 +44,12 @@ fn evicted_tables_are_read_or_solved_again() {
             let position = random_position(&ending(name), &mut rng);
             assert_eq!(small.probe_dtm(&position), TABLES.probe_dtm(&position));
         }
+        // Which tables are left depends on the threads' timing, so leave room for none.
+        let mut options = small.options();
+        for mebibytes in [0, 16] {
+            options.memory_mib = mebibytes;
+            small.set_options(options.clone());
+        }
         assert_eq!(small.peek_dtm(&position(KQKR)), None);
         assert_eq!(small.solved_only().probe_dtm(&position(KQKR)).is_ok(), cache.is_some());
         assert_eq!(small.probe_dtm(&position(KQKR)), KQKR_MATE);
