@@ -149,11 +149,11 @@ fn the_search_still_deepens_after_a_vain_wait_for_the_table() {
 fn draws_by_the_clock_do_not_spoil_a_later_search_of_the_same_board() {
     let mut engine = Engine::new(quick(1));
     let mut score = |clock, plies| {
-        let game = game(&format!("8/8/6k1/R7/8/8/8/1RB1KB2 w - - {clock} 80"), "");
+        let game = game(&format!("8/8/8/3k4/8/8/8/RRB1KB2 w - - {clock} 80"), "");
         engine.analyse(&game, &depth(plies)).unwrap().records[0].score
     };
     assert_eq!(score(96, 12), Score::Centipawns(0));
-    assert!(score(0, 12).mate().is_some());
+    assert!(score(0, 8).mate().is_some());
     assert_eq!(score(96, 6), Score::Centipawns(0));
 }
 

@@ -45,8 +45,13 @@ impl Visit {
     }
 
     /// In a decided game the evaluation cannot tell a quick mate from any other move, so pruning would hide it.
-    fn may_prune(self) -> bool {
-        self.ply > UNPRUNED_PLIES || self.alpha.abs() < DECIDED
+    fn may_prune(self, node: &Node) -> bool {
+        self.alpha.abs() < DECIDED || self.ply > UNPRUNED_PLIES && !self.is_hunt(node)
+    }
+
+    /// Whether a bare king is hunted, and no mate is known yet.
+    fn is_hunt(self, node: &Node) -> bool {
+        node.is_king_hunt() && !is_decisive(self.alpha)
     }
 
     /// The visit to a child that only asks whether the move reaches `bar`.
@@ -120,7 +125,7 @@ impl Searcher<'_> {
         self.frames[ply].standing = standing;
         self.frames[ply + 1].killer = 0;
         if is_whole
-            && visit.may_prune()
+            && visit.may_prune(node)
             && let Some(value) = self.prune_node(node, visit, outlook)?
         {
             return Ok(value);
@@ -227,7 +232,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new(&mut moves, hashed, self.frames[ply].killer, previous);
         let (mut most, mut best, mut tried, mut seen) = (-MATE, None, 0, 0);
         let mut failed = ArrayVec::<Move, 32>::new();
-        let is_principal = visit.is_principal();
+        let (is_principal, is_hunt) = (visit.is_principal(), visit.is_hunt(node));
         while let Some(legal) = picker.next(position, self.history) {
             if code(legal) == excluded {
                 continue;
@@ -237,7 +242,7 @@ impl Searcher<'_> {
             let record = if is_quiet { self.history.quiet(us, legal, previous) } else { self.history.noisy(us, legal) };
             let mut reduction =
                 late_move_reduction(depth, tried) - if is_quiet { record / 10 } else { PLY + record / 8 };
-            if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) && visit.may_prune() {
+            if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) && visit.may_prune(node) {
                 // Late move pruning.
                 if node.has_piece() && seen >= (3 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
                     picker.skip_quiets();
@@ -257,9 +262,11 @@ impl Searcher<'_> {
             let child = self.play(node, legal, ply);
             let gives_check = child.position.is_check();
             // A check at the horizon may be a mate, or part of one.
-            let extension = if gives_check && depth == 1 && ply < 2 * self.root_depth as usize { 1 } else { extension };
+            let is_forcing = gives_check && (depth == 1 || is_hunt) && ply < 2 * self.root_depth as usize;
+            let extension = if is_forcing { 1 } else { extension };
             reduction += PLY * (i32::from(visit.is_cut) * 3 + i32::from(!outlook.is_improving) * 2) / 2;
             reduction -= PLY * (i32::from(outlook.was_principal) + i32::from(gives_check));
+            let reduction = if is_hunt { reduction.min(PLY * i32::from(!gives_check)) } else { reduction };
             let reduction = if depth >= 2 && tried > usize::from(is_principal) { reduction / PLY } else { 0 };
             let visit_child = Visit { depth: depth + extension, ..visit };
             let value = self.search_child(&child, visit_child, (tried > 0).then_some(reduction), is_principal)?;

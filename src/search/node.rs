@@ -53,6 +53,12 @@ impl Node {
         (self.position.us() & !self.position.board().pawns()).more_than_one()
     }
 
+    /// Whether a bare king faces two rooks or queens, or more, so that mate is near whatever the evaluation says.
+    pub fn is_king_hunt(&self) -> bool {
+        let board = self.position.board();
+        board.rooks_and_queens().more_than_one() && !(board.white().more_than_one() && board.black().more_than_one())
+    }
+
     /// The legal captures and promotions, with no underpromotion, of a side that is not in check.
     pub fn noisy_moves(&self) -> MoveList {
         let (position, board) = (&self.position, self.position.board());

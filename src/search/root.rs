@@ -113,7 +113,8 @@ fn raise_best(
         let (candidate, nodes) = (&mut candidates[tried], searcher.nodes);
         let first = candidate.line[0];
         let child = searcher.play(root, first, 0);
-        let is_late = tried > 2 && visit.depth > 2 && !is_noisy(first) && !child.position.is_check();
+        let is_late =
+            tried > 2 && visit.depth > 2 && !is_noisy(first) && !child.position.is_check() && !root.is_king_hunt();
         let reduction = if is_late { 1 + i32::from(tried > 8 && visit.depth > 6) } else { 0 };
         let value = searcher.search_child(&child, visit, (tried > 0).then_some(reduction), true)?;
         candidate.nodes += searcher.nodes - nodes;
