@@ -6,8 +6,13 @@ pub const WEAKEST_ELO: u32 = LEVELS[0].0;
 pub const STRONGEST_ELO: u32 = LEVELS[LEVELS.len() - 1].0;
 
 /// A rating, with its nodes a move and its largest error in centipawns. `docs/benchmarks.md` has the matches.
-const LEVELS: [(u32, f64, f64); 5] =
-    [(1000, 20.0, 700.0), (1400, 80.0, 380.0), (1800, 500.0, 200.0), (2200, 2_500.0, 110.0), (2600, 25_000.0, 30.0)];
+const LEVELS: [(u32, f64, f64); 5] = [
+    (1000, 110.0, 340.0),
+    (1400, 430.0, 210.0),
+    (1800, 1_300.0, 138.0),
+    (2200, 16_000.0, 39.0),
+    (2600, 150_000.0, 10.0),
+];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Strength {

@@ -1,7 +1,7 @@
 //! Move ordering. Each stage is scored only when it is reached.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, ByRole, Chess, Move, MoveList, Position};
+use shakmaty::{Bitboard, ByRole, Chess, File, Move, MoveList, Position, Role, attacks};
 
 use super::{
     exchange::{gain, piece_value, wins_at_least},
@@ -48,12 +48,21 @@ fn index_of(key: i32) -> usize {
 /// For each kind of man of the side to move, the squares that a lesser enemy attacks.
 fn threats(position: &Chess) -> ByRole<Bitboard> {
     let board = position.board();
-    let attacked_by = |men: Bitboard| {
-        (men & position.them()).into_iter().fold(Bitboard::EMPTY, |all, square| all | board.attacks_from(square))
+    let (them, occupied) = (position.them(), board.occupied());
+    let attacked_by = |men: Bitboard, role: Role| {
+        let piece = role.of(!position.turn());
+        (men & them).into_iter().fold(Bitboard::EMPTY, |all, square| all | attacks::attacks(square, piece, occupied))
     };
-    let minor = attacked_by(board.pawns());
-    let rook = minor | attacked_by(board.knights() | board.bishops());
-    ByRole { knight: minor, bishop: minor, rook, queen: rook | attacked_by(board.rooks()), ..ByRole::default() }
+    let ahead = (board.pawns() & them).shift(position.turn().fold_wb(-8, 8));
+    let minor = ahead.without(File::A).shift(-1) | ahead.without(File::H).shift(1);
+    let rook = minor | attacked_by(board.knights(), Role::Knight) | attacked_by(board.bishops(), Role::Bishop);
+    ByRole {
+        knight: minor,
+        bishop: minor,
+        rook,
+        queen: rook | attacked_by(board.rooks(), Role::Rook),
+        ..ByRole::default()
+    }
 }
 
 impl<'a> Picker<'a> {
