@@ -29,7 +29,8 @@ def play(args: argparse.Namespace, folder: Path) -> str:
         cache = [f"option.CachePath={folder / 'cache'}"]
     command = [args.fastchess, "-rounds", str(args.games // 2), "-repeat", "-concurrency", str(args.concurrency)]
     command += ["-engine", "name=Torres", f"cmd={args.torres}", "tc=10+0.1", *cache]
-    command += ["-engine", "name=Stockfish", f"cmd={args.stockfish}", f"tc={args.stockfish_clock}"]
+    # With a margin, so that no game is cut short by the opponent's flag.
+    command += ["-engine", "name=Stockfish", f"cmd={args.stockfish}", f"tc={args.stockfish_clock}", "timemargin=2000"]
     command += [
         "-openings",
         "file=book.epd",
