@@ -48,8 +48,9 @@ def main() -> None:
     args = parser.parse_args()
     command = [args.fastchess, "-rounds", str(args.games // 2), "-repeat", "-concurrency", str(args.concurrency)]
     for name, engine, settings in (("Torres", args.torres, args.ours), ("Opponent", args.opponent, args.theirs)):
-        command += ["-engine", f"name={name}", f"cmd={engine}", *settings.split()]
-        command += [] if "tc=" in settings else [f"tc={args.clock}"]
+        # In fastchess a clock resets any time margin given before it.
+        clock = [] if "tc=" in settings else [f"tc={args.clock}"]
+        command += ["-engine", f"name={name}", f"cmd={engine}", *clock, *settings.split()]
     command += ["-openings", "file=book.epd", "format=epd", "-recover", "-force-concurrency"]
     command += [] if args.book else ["-variant", "fischerandom"]
     if args.adjudicate:
