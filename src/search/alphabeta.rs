@@ -113,11 +113,7 @@ impl Searcher<'_> {
         }
 
         let in_check = position.is_check();
-        let evaluation = match entry {
-            _ if in_check => 0,
-            Some(entry) => entry.evaluation,
-            None => self.evaluate(node),
-        };
+        let evaluation = if in_check { 0 } else { self.evaluation(node, entry) };
         let standing = (!in_check).then(|| self.corrected(position, evaluation));
         let earlier = ply.checked_sub(2).and_then(|ply| self.frames[ply].standing);
         let was_principal = visit.is_principal() || entry.is_some_and(|entry| entry.was_principal);

@@ -36,11 +36,7 @@ impl Searcher<'_> {
             return Ok(entry.value);
         }
         let in_check = position.is_check();
-        let evaluation = match entry {
-            _ if in_check => 0,
-            Some(entry) => entry.evaluation,
-            None => self.evaluate(node),
-        };
+        let evaluation = if in_check { 0 } else { self.evaluation(node, entry) };
         let standing = self.corrected(position, evaluation);
         // Even the first iteration must end soon in a position with endless captures.
         if ply + 1 >= MAX_PLY || !self.may_stop && ply > 4 {

@@ -57,7 +57,7 @@ pub fn deepen(searcher: &mut Searcher<'_>, go_on: &mut dyn FnMut(Iteration) -> b
         request.moves.iter().map(|&legal| Candidate { value: -MATE, line: vec![legal], nodes: 0 }).collect();
     let wanted = request.lines.clamp(1, candidates.len());
     if !root.position.is_check() {
-        searcher.frames[0].standing = Some(searcher.evaluate(&root));
+        searcher.frames[0].standing = Some(searcher.evaluation(&root, None));
     }
     for depth in 1..=request.depth.clamp(1, MAX_DEPTH) {
         searcher.root_depth = depth as i32;

@@ -173,7 +173,11 @@ impl<'a> Searcher<'a> {
         self.shared.hash.put(key, ply, entry);
     }
 
-    pub fn evaluate(&mut self, node: &Node) -> i32 {
+    /// The static evaluation, which the node's hash entry saves working out.
+    pub fn evaluation(&mut self, node: &Node, entry: Option<Entry>) -> i32 {
+        if let Some(entry) = entry {
+            return entry.evaluation;
+        }
         guided(&node.position, self.evaluator.evaluate(&node.position)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
             + self.shared.request.noise.at(node.key)
     }
