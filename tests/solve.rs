@@ -124,7 +124,7 @@ fn a_budget_too_small_or_a_cap_on_the_men_leaves_the_move_to_the_search() {
     );
     let output = go("TableMen value 4");
     assert!(!output.contains("info string") && output.contains("bestmove b1b8"), "{output}");
-    assert!(refusal(&["probe", BLOCKED, "--men", "4"]).contains("at most 4"));
+    assert!(refusal(&["probe", "7k/8/6K1/8/8/8/n7/RR6 w", "--men", "4"]).contains("at most 4"));
 }
 
 #[test]
@@ -132,6 +132,6 @@ fn annotate_judges_five_men_only_when_asked() {
     let game = tempfile::NamedTempFile::new().unwrap();
     fs::write(&game, format!("[FEN \"{BLOCKED}\"]\n\n1. Kh4 *\n")).unwrap();
     let path = game.path().to_str().unwrap();
-    assert!(!stdout(&["annotate", path]).contains('$'));
-    assert!(stdout(&["annotate", path, "--men", "5"]).contains("Kh4 $"));
+    assert!(!stdout(&["annotate", path, "--proof-time", "0"]).contains('$'));
+    assert!(stdout(&["annotate", path, "--proof-time", "0", "--men", "5"]).contains("Kh4 $"));
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use torres_tablebase::{MAX_MEN, Tablebase};
 
-use super::common::{Outcome, SyzygyArguments, about};
+use super::common::{Outcome, ProofArguments, SyzygyArguments, about};
 use crate::{
     endings::QUICK_MEN,
     engine::{Analyst, External, Limits},
@@ -12,6 +12,7 @@ use crate::{
 };
 
 const DEFAULT_NODES: u64 = 400_000;
+const PROOF_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct EngineArguments {
@@ -68,6 +69,8 @@ pub struct ExplainerArguments {
     limits: LimitArguments,
     #[command(flatten)]
     syzygy: SyzygyArguments,
+    #[command(flatten)]
+    proof: ProofArguments,
     /// A motif library to use in place of the embedded ones
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
@@ -75,13 +78,15 @@ pub struct ExplainerArguments {
 
 impl ExplainerArguments {
     pub fn explainer(&self, tables: Tablebase) -> Outcome<Explainer> {
-        self.explainer_waiting(tables, self.limits.patient_men())
+        let is_patient = self.limits.patient_men() == MAX_MEN;
+        self.explainer_waiting(tables, self.limits.patient_men(), if is_patient { PROOF_TIME } else { PROOF_TIME / 10 })
     }
 
-    pub fn explainer_waiting(&self, tables: Tablebase, patient_men: usize) -> Outcome<Explainer> {
+    pub fn explainer_waiting(&self, tables: Tablebase, patient_men: usize, proof_time: Duration) -> Outcome<Explainer> {
         let mut engine = self.syzygy.engine(tables)?;
         engine.settings.patient_men = patient_men;
-        let mut explainer = Explainer::with_engine(engine);
+        engine.settings.proof_time = self.proof.time_or(proof_time);
+        let mut explainer = Explainer::new(engine);
         explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
         explainer.outside = self.engine.start()?;
         // Nodes buy more depth where there are few men, but no two engines count them alike. The time is a backstop.

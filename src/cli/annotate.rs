@@ -3,6 +3,7 @@
 use std::{
     io::{self, Write},
     path::PathBuf,
+    time::Duration,
 };
 
 use torres_tablebase::MAX_MEN;
@@ -19,9 +20,12 @@ use crate::{
     study::{Remark, review},
 };
 
+const PROOF_TIME: Duration = Duration::from_millis(500);
+
 /// Write games out again, with their mistakes marked and explained
 ///
-/// Every move in an ending of up to four men, or five with --men 5, is judged by the tables.
+/// Every move in an ending of up to four men, or five with --men 5, is judged by the tables, and in a pawn ending
+/// by what can be proven.
 /// With --search or --engine, so are the others, by Torres's search or that engine's.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres annotate games.pgn > annotated.pgn")]
@@ -52,7 +56,8 @@ struct Mistake {
 pub fn run(arguments: &Arguments) -> Outcome {
     let path = &arguments.file;
     let chunks = pgn::chunks(formats::open(path).map_err(about(path))?);
-    let mut explainer = arguments.explainer.explainer_waiting(arguments.tables.tables_of(QUICK_MEN), MAX_MEN)?;
+    let mut explainer =
+        arguments.explainer.explainer_waiting(arguments.tables.tables_of(QUICK_MEN), MAX_MEN, PROOF_TIME)?;
     let (mut output, bar) = (io::BufWriter::new(io::stdout().lock()), progress_through(path));
     let (mut games, mut broken, mut marked) = (0, 0, 0);
     for chunk in chunks {

@@ -5,6 +5,7 @@ use std::{
     fmt::Display,
     io::{self, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -75,6 +76,19 @@ impl SyzygyArguments {
             engine.settings.syzygy = Some(syzygy.into());
         }
         Ok(engine)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ProofArguments {
+    /// Try for this long to prove a pawn ending beyond the tables [default: 45000; map, 10000; explain, 5000; annotate, 500]
+    #[arg(long, value_name = "MS")]
+    proof_time: Option<u32>,
+}
+
+impl ProofArguments {
+    pub fn time_or(&self, default: Duration) -> Duration {
+        self.proof_time.map_or(default, |time| Duration::from_millis(time.into()))
     }
 }
 

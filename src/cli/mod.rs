@@ -8,6 +8,7 @@ mod common;
 mod diagnose;
 mod explain;
 mod export;
+mod map;
 mod motifs;
 mod probe;
 mod samples;
@@ -30,6 +31,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Probe(probe::Arguments),
+    Map(map::Arguments),
     Explain(explain::Arguments),
     Annotate(annotate::Arguments),
     Suite(suite::Arguments),
@@ -51,6 +53,7 @@ pub fn run() -> ExitCode {
     let outcome = match Arguments::parse().command {
         None => crate::uci::serve().map_err(Into::into),
         Some(Command::Probe(arguments)) => probe::run(&arguments),
+        Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Annotate(arguments)) => annotate::run(&arguments),
         Some(Command::Suite(arguments)) => suite::run(&arguments),

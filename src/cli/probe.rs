@@ -1,13 +1,16 @@
 //! `torres probe`
 
 use serde::Serialize;
-use shakmaty::Position;
-use torres_tablebase::{Dtm, Metric};
+use shakmaty::{Chess, Position};
+use torres_tablebase::{Dtm, MAX_MEN, Metric};
 
-use super::common::{Outcome, SyzygyArguments, TableArguments, VariantArguments, print, print_json, warn};
+use super::common::{
+    Outcome, ProofArguments, SyzygyArguments, TableArguments, VariantArguments, print, print_json, warn,
+};
 use crate::{
-    engine::{Record, RecordJson, Report, play_on},
+    engine::{DEFAULT_PROOF_TIME, Record, RecordJson, Report, play_on},
     formats::pgn::game_from_line,
+    prover::{Proof, ProvenMove, Shortfall},
     render::Table,
     rules::{Game, diagram, fen, san},
 };
@@ -15,7 +18,7 @@ use crate::{
 /// A drawn line could go on for fifty moves, so it stops after this many plies.
 const DRAWN_PLIES: usize = 20;
 
-/// List every legal move of a position of up to five men, with its exact result
+/// List every legal move with its exact result, in a position of up to five men or of kings and pawns alone
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres probe '8/8/3k4/8/8/8/8/KR6 w - - 0 1'")]
 pub struct Arguments {
@@ -34,6 +37,8 @@ pub struct Arguments {
     #[arg(long)]
     no_fifty_move_rule: bool,
     #[command(flatten)]
+    proof: ProofArguments,
+    #[command(flatten)]
     variant: VariantArguments,
     #[command(flatten)]
     tables: TableArguments,
@@ -45,6 +50,9 @@ pub struct Arguments {
 struct Listing {
     fen: String,
     over: Option<&'static str>,
+    /// Why the prover left some moves open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    open: Option<Shortfall>,
     moves: Vec<Entry>,
 }
 
@@ -61,6 +69,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let mut engine = arguments.syzygy.engine(arguments.tables.tables())?;
     (engine.settings.lines, engine.settings.fifty_move_rule) = (usize::MAX, fifty_move_rule);
     let metric = if arguments.no_mate { Metric::Dtz } else { Metric::Dtm };
+    (engine.settings.proof_time, engine.settings.patient_men) = (arguments.proof.time_or(DEFAULT_PROOF_TIME), MAX_MEN);
+    if engine.proves(position) && arguments.pgn {
+        return Err("--pgn needs a mate distance, and the proof of a pawn ending has none".into());
+    } else if engine.proves(position) {
+        return show_proof(position, &engine.prove(&game), arguments.json);
+    }
     let records = engine.probe(&game, metric, &|report| {
         if let Report::Message(message) = report {
             warn(message);
@@ -68,7 +82,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
     })?;
     let solved = engine.tablebase.solved_only();
     let is_best = |record: &Record| !records[0].score.beats(record.score);
-    let ending = if position.is_check() { "checkmate" } else { "stalemate" };
     if arguments.pgn {
         let mut line = records.first().map_or(Vec::new(), |best| best.line.clone());
         if solved.probe_dtm(position) == Ok(Dtm::Draw) {
@@ -78,8 +91,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     } else if arguments.json {
         let entry = |record: &Record| Entry { record: record.json(position), best: is_best(record) };
         let moves: Vec<_> = records.iter().map(entry).collect();
-        return print_json(&Listing { fen: fen(position), over: moves.is_empty().then_some(ending), moves });
-    } else if records.is_empty() {
+        return print_json(&Listing { fen: fen(position), over: ending(position), open: None, moves });
+    } else if let Some(ending) = ending(position) {
         return print(format!("{}\n\nThe game is over: {ending}.", diagram(position)));
     }
     let headings = ["  Move", "Result", "Mate in", "DTZ"];
@@ -95,6 +108,32 @@ pub fn run(arguments: &Arguments) -> Outcome {
         print("A mate in brackets ignores the fifty-move rule.")?;
     }
     Ok(())
+}
+
+fn ending(position: &Chess) -> Option<&'static str> {
+    position.legal_moves().is_empty().then_some(if position.is_check() { "checkmate" } else { "stalemate" })
+}
+
+fn show_proof(position: &Chess, proof: &Proof, is_json: bool) -> Outcome {
+    let is_best = |proven: &ProvenMove| proven.bounds.at_least >= proof.bounds().at_most;
+    if is_json {
+        let mut moves = Vec::new();
+        for proven in &proof.moves {
+            let mut record = Record::proven(proven).json(position);
+            record.centipawns = None;
+            moves.push(Entry { record, best: is_best(proven) });
+        }
+        return print_json(&Listing { fen: fen(position), over: ending(position), open: proof.shortfall, moves });
+    } else if let Some(ending) = ending(position) {
+        return print(format!("{}\n\nThe game is over: {ending}.", diagram(position)));
+    }
+    let mut table = Table::new(["  Move", "Result"]);
+    for proven in &proof.moves {
+        let name = format!("{} {}", if is_best(proven) { '*' } else { ' ' }, san(position, proven.legal));
+        table.row([name, proven.bounds.to_string()]);
+    }
+    print(format!("{}\n\n{table}\n* proven as good as any.", diagram(position)))?;
+    proof.shortfall.map_or(Ok(()), |cause| print(format!("Not every result is proven, as {cause}.")))
 }
 
 fn mate_without_rule(record: &Record) -> Option<u32> {

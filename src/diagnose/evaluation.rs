@@ -8,8 +8,8 @@ use torres_tablebase::{Error, Material, Tablebase};
 
 use crate::{
     endings::random_position,
-    engine::Outcome,
     nnue::Evaluator,
+    prover::Outcome,
     render::{Diagram, Table, arrow, page},
     rules::{Game, after, diagram, fen, material_lead, san},
     search::{Request, Search},

@@ -21,7 +21,7 @@ impl Analyst {
 
     pub fn new_game(&mut self) -> Result<(), EngineError> {
         match self {
-            Self::Own(engine) => engine.search.clear(),
+            Self::Own(engine) => engine.new_game(),
             Self::External(engine) => engine.new_game()?,
         }
         Ok(())

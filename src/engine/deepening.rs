@@ -4,6 +4,7 @@ use torres_tablebase::Tablebase;
 
 use super::{
     pace::Pace,
+    proof,
     record::{Analysis, Record},
     syzygy::Ranking,
     task::{Report, Task},
@@ -51,7 +52,11 @@ pub fn deepen(
 ) -> Analysis {
     let &Task { game, settings, limits, signals, .. } = task;
     let budget = task.budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));
-    let moves = ranking.map_or(task.allowed.to_vec(), Ranking::keeping);
+    let moves = match (ranking, task.proof) {
+        (Some(ranking), _) => ranking.keeping(),
+        (_, Some(proof)) => proof::choices(proof, settings.lines),
+        _ => task.allowed.to_vec(),
+    };
     // Pruning can hide a mate until well past its own depth.
     let mate_depth = limits.mate.map(|moves| moves.saturating_mul(3).saturating_add(8));
     let request = Request {
@@ -82,11 +87,18 @@ pub fn deepen(
             records = ranking.merged(records);
             counts.table_hits += records.len() as u64;
         }
+        if let Some(proof) = task.proof {
+            records = proof::merged(proof, records);
+        }
         let earlier = std::mem::replace(&mut latest, counts.showing(records, settings.lines));
         (task.report)(Report::Analysis(&latest));
         if settings.wants_rival && latest.rival.is_none() {
             let search = rival_search.get_or_insert_with(|| Search::new(RIVAL_HASH_MIB));
-            latest.rival = rival(&Request { depth, ..request }, search, must_stop, &latest.records[0], earlier);
+            let moves = if task.proof.is_some() { task.allowed } else { request.moves };
+            latest.rival = rival(&Request { depth, moves, ..request }, search, must_stop, &latest.records[0], earlier);
+            if let Some(proof) = task.proof {
+                latest.rival = proof::merged(proof, Vec::from_iter(latest.rival.take())).pop();
+            }
         }
         let mate = latest.records[0].score.mate();
         let has_mate_asked_for = mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked);

@@ -82,6 +82,7 @@ fn record(probe: &mut Probe, Ranked { probed, network }: Ranked) -> Result<Recor
         score: Score::Proven(probed.verdict),
         network,
         standing: Some(probed.into()),
+        bounds: None,
         line: probe.line(probed)?,
     })
 }

@@ -8,6 +8,7 @@ use torres_tablebase::Verdict;
 
 use super::standing::{Standing, StandingJson};
 use crate::{
+    prover::{Bounds, Outcome},
     rules::{numbered_line, san, uci},
     search::{Estimate, Line, in_centipawns},
 };
@@ -15,24 +16,10 @@ use crate::{
 /// Searches cannot be trusted to tell moves apart by fewer centipawns than this.
 const NOISE: i32 = 30;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Win,
-    Draw,
-    Loss,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["win", "draw", "loss"][*self as usize])
-    }
-}
-
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
-    /// From a table.
+    /// From a table, or from the prover of pawn endings.
     Proven(Verdict),
     /// Moves to a mate that a search found, negative for the side that is mated. A faster one may exist.
     Mate(i32),
@@ -109,13 +96,15 @@ pub struct Record {
     pub network: Option<f32>,
     /// Set for a move that a table has valued.
     pub standing: Option<Standing>,
+    /// Set for a move that the prover of pawn endings has looked at.
+    pub bounds: Option<Bounds>,
     /// Starts with the move itself.
     pub line: Vec<Move>,
 }
 
 impl Record {
     pub fn new(score: Score, line: Vec<Move>) -> Self {
-        Self { score, network: None, standing: None, line }
+        Self { score, network: None, standing: None, bounds: None, line }
     }
 
     pub fn first(&self) -> Move {
@@ -124,7 +113,8 @@ impl Record {
 
     /// The record of `legal`, if this is the best reply to it.
     pub fn before(&self, legal: Move) -> Self {
-        Self::new(self.score.before(legal), [&[legal], &self.line[..]].concat())
+        let record = Self::new(self.score.before(legal), [&[legal], &self.line[..]].concat());
+        Self { bounds: self.bounds.map(|bounds| -bounds), ..record }
     }
 
     pub fn json(&self, position: &Chess) -> RecordJson {
@@ -136,6 +126,7 @@ impl Record {
             centipawns: self.score.result().is_none().then(|| self.score.centipawns()),
             network: self.network.map(f64::from),
             standing: self.standing.map(|standing| standing.json()).unwrap_or_default(),
+            bounds: self.bounds,
             line: numbered_line(position, &self.line),
         }
     }
@@ -147,10 +138,12 @@ pub struct RecordJson {
     uci: String,
     result: Option<Outcome>,
     mate: Option<i32>,
-    centipawns: Option<i32>,
+    pub centipawns: Option<i32>,
     network: Option<f64>,
     #[serde(flatten)]
     standing: StandingJson,
+    #[serde(flatten)]
+    bounds: Option<Bounds>,
     line: String,
 }
 

@@ -8,6 +8,8 @@ use crate::{
     network::{Kind, Network},
 };
 
+pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(45);
+
 #[derive(Clone)]
 pub struct Settings {
     /// How many moves get a score and a line.
@@ -25,6 +27,8 @@ pub struct Settings {
     pub solves_in_background: bool,
     /// With up to this many men, an analysis that nobody watches waits for its table whatever its limits.
     pub patient_men: usize,
+    /// The longest that the proof of a pawn ending may take.
+    pub proof_time: Duration,
     pub syzygy: Option<Arc<Syzygy>>,
     /// Which embedded network orders the moves.
     pub network: Kind,
@@ -46,6 +50,7 @@ impl Default for Settings {
             variety: false,
             solves_in_background: true,
             patient_men: QUICK_MEN,
+            proof_time: DEFAULT_PROOF_TIME,
             syzygy: None,
             network: Kind::Sigmoid,
             own_network: None,

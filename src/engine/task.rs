@@ -9,7 +9,7 @@ use super::{
     record::Analysis,
     settings::Settings,
 };
-use crate::rules::Game;
+use crate::{prover::Proof, rules::Game};
 
 pub enum Report<'a> {
     /// The best moves so far.
@@ -27,6 +27,8 @@ pub struct Task<'a> {
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub budget: Option<Budget>,
+    /// What is proven of a pawn ending beyond the tables.
+    pub proof: Option<&'a Proof>,
     pub report: &'a dyn Fn(Report<'_>),
 }
 

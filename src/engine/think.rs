@@ -1,15 +1,19 @@
 //! The engine: asks its tables, the Syzygy files and the search, in that order.
 
-use std::{cell::RefCell, time::Duration};
+use std::{
+    cell::RefCell,
+    time::{Duration, Instant},
+};
 
-use shakmaty::{Chess, Position};
-use torres_tablebase::{Error, Metric, Tablebase};
+use shakmaty::{Chess, Position, Square};
+use torres_tablebase::{Error, MAX_MEN, Metric, Tablebase};
 
 use super::{
     background::Background,
     deepening, exact,
     limits::{Limits, Signals},
     lookup::Lookup,
+    proof,
     record::{Analysis, Record},
     settings::Settings,
     syzygy::Ranking,
@@ -17,7 +21,8 @@ use super::{
 };
 use crate::{
     endings::{QUICK_MEN, men},
-    rules::Game,
+    prover::{Bounds, Effort, Outcome, Proof, Prover, Shortfall},
+    rules::{Game, is_pawn_ending},
     search::Search,
 };
 
@@ -29,13 +34,60 @@ pub struct Engine {
     pub settings: Settings,
     pub tablebase: Tablebase,
     pub search: Search,
+    pub prover: Prover,
     background: Background,
 }
 
 impl Engine {
     pub fn new(tablebase: Tablebase) -> Self {
         let search = Search::new(DEFAULT_HASH_MIB);
-        Self { settings: Settings::default(), tablebase, search, background: Background::default() }
+        Self {
+            settings: Settings::default(),
+            tablebase,
+            search,
+            prover: Prover::default(),
+            background: Background::default(),
+        }
+    }
+
+    /// Forgets what the search and the prover have found.
+    pub fn new_game(&mut self) {
+        self.search.clear();
+        proof::forget(&mut self.prover);
+    }
+
+    /// Whether this is a pawn ending for the prover, as neither the tables nor the Syzygy files have it.
+    pub fn proves(&self, position: &Chess) -> bool {
+        let has_files = self.settings.syzygy.as_ref().is_some_and(|files| files.covers(position));
+        is_pawn_ending(position) && !self.tablebase.covers(position) && !has_files
+    }
+
+    /// Tries for a proof of every move of a pawn ending, with nobody watching.
+    pub fn prove(&self, game: &Game) -> Proof {
+        let (limits, signals, report) = (&Limits::default(), &Signals::new(false), &|_: Report<'_>| ());
+        let allowed = &limits.allowed(game.position());
+        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report };
+        proof::prove(&task, &self.tablebase, &self.prover, self.settings.patient_men == MAX_MEN)
+    }
+
+    /// For White, the results of positions that have the same men and fresh clocks. A proof ends by the deadline.
+    pub fn results(&self, positions: &[Chess], deadline: Instant) -> Result<(Vec<Bounds>, Option<Shortfall>), Error> {
+        if positions.first().is_some_and(|position| self.proves(position)) {
+            let is_late = &|| Instant::now() >= deadline;
+            let mut effort = Effort::new(u64::MAX, proof::memory_mib(&self.tablebase), is_late);
+            effort.has_skirmishes = positions.len() <= 2 * Square::ALL.len();
+            return Ok(self.prover.prove_all(positions, &self.tablebase, &effort));
+        }
+        let mut results = Vec::new();
+        for position in positions {
+            let files = self.settings.syzygy.as_ref().filter(|_| !self.tablebase.covers(position));
+            let outcome = match files.and_then(|files| files.result(position, true)) {
+                Some(sign) => [Outcome::Loss, Outcome::Draw, Outcome::Win][(sign + 1) as usize],
+                None => self.tablebase.probe_wdl_after_zeroing(position)?.into(),
+            };
+            results.push(position.turn().fold_wb(outcome, -outcome).into());
+        }
+        Ok((results, None))
     }
 
     /// Ends any solve in the background. What it has finished is kept.
@@ -61,7 +113,7 @@ impl Engine {
         }
         self.background.cancel();
         let allowed = &limits.allowed(game.position());
-        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, report };
+        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report };
         exact::analyse(&task, &self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule), Metric::Dtm)
     }
 
@@ -70,7 +122,7 @@ impl Engine {
     pub fn probe(&self, game: &Game, metric: Metric, report: &dyn Fn(Report<'_>)) -> Result<Vec<Record>, Error> {
         let (limits, signals) = (&Limits::default(), &Signals::new(false));
         let allowed = &limits.allowed(game.position());
-        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, report };
+        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report };
         if !self.tablebase.covers(game.position())
             && let Some(ranking) = Ranking::of(&task)
         {
@@ -90,7 +142,8 @@ impl Engine {
 
     /// Returns the final analysis. `report` sees each one on the way, the final one included.
     pub fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, report: &dyn Fn(Report<'_>)) -> Analysis {
-        let Self { settings, search, background, .. } = self;
+        let proves = self.proves(game.position()) && !self.settings.proof_time.is_zero();
+        let Self { settings, search, prover, background, .. } = self;
         let mut allowed = limits.allowed(game.position());
         if settings.variety {
             fastrand::shuffle(&mut allowed);
@@ -99,7 +152,7 @@ impl Engine {
             return Analysis::default();
         }
         let budget = limits.budget(game.position().turn(), settings.move_overhead);
-        let task = Task { game, allowed: &allowed, settings, limits, signals, budget, report };
+        let task = Task { game, allowed: &allowed, settings, limits, signals, budget, proof: None, report };
         if settings.network_plays
             && let Some(analysis) = exact::unaided(&task)
         {
@@ -111,7 +164,21 @@ impl Engine {
             return deepening::deepen(&task, None, search, None, &|| false);
         }
         let tablebase = self.tablebase.with_fifty_move_rule(settings.fifty_move_rule);
-        let analysis = choose(&task, &tablebase, search, background);
+        let analysis = if proves {
+            background.follow(game.position());
+            if limits.waits_for_tables() {
+                deepening::deepen(&task, Some(&tablebase), search, None, &|| signals.elapsed() > FIRST_LOOK);
+            }
+            let proof = proof::prove(&task, &tablebase, prover, limits.waits_for_tables());
+            proof::announce(&task, &proof);
+            deepening::deepen(&Task { proof: Some(&proof), ..task }, Some(&tablebase), search, None, &|| false)
+        } else {
+            // A five-man solve may need the whole memory budget.
+            if men(game.position()) > QUICK_MEN && tablebase.covers(game.position()) {
+                proof::forget(prover);
+            }
+            choose(&task, &tablebase, search, background)
+        };
         background.pause(!settings.solves_in_background);
         analysis
     }

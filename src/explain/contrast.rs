@@ -17,7 +17,7 @@ use super::{
 use crate::{
     endings::men,
     engine::{Analyst, Engine, EngineError, Limits, Record, Score, play_on},
-    rules::{Game, after_line},
+    rules::{Game, after, after_line, key},
 };
 
 /// Ideas and motifs together.
@@ -32,6 +32,8 @@ pub struct Explainer {
     own: Analyst,
     tables: Tablebase,
     fifty_move_rule: bool,
+    /// The key of the pawn ending whose result has just been proven.
+    proven: Option<u64>,
     /// Analyses what the tables do not cover, in place of our own search.
     pub outside: Option<Analyst>,
     pub limits: Limits,
@@ -42,16 +44,19 @@ pub struct Explainer {
 }
 
 impl Explainer {
-    pub fn new(tables: Tablebase, fifty_move_rule: bool) -> Self {
-        let mut engine = Engine::new(tables);
-        engine.settings.fifty_move_rule = fifty_move_rule;
-        Self::with_engine(engine)
-    }
-
-    pub fn with_engine(engine: Engine) -> Self {
+    pub fn new(engine: Engine) -> Self {
         let (tables, fifty_move_rule) = (engine.tablebase.clone(), engine.settings.fifty_move_rule);
         let own = Analyst::Own(engine.into());
-        Self { own, tables, fifty_move_rule, outside: None, limits: Limits::default(), library: None, deadline: None }
+        Self {
+            own,
+            tables,
+            fifty_move_rule,
+            proven: None,
+            outside: None,
+            limits: Limits::default(),
+            library: None,
+            deadline: None,
+        }
     }
 
     /// Has whoever searches forget the last game.
@@ -60,8 +65,25 @@ impl Explainer {
     }
 
     fn analyst(&mut self, game: &Game) -> &mut Analyst {
-        let is_exact = self.is_exact(game.position());
-        self.outside.as_mut().filter(|_| !is_exact).unwrap_or(&mut self.own)
+        let is_own = self.is_exact(game.position()) || self.proven == Some(key(game.position()));
+        self.outside.as_mut().filter(|_| !is_own).unwrap_or(&mut self.own)
+    }
+
+    /// The engine, if this is a pawn ending for its prover.
+    fn proving(&self, position: &Chess) -> Option<&Engine> {
+        let Analyst::Own(engine) = &self.own else { return None };
+        (engine.proves(position) && !engine.settings.proof_time.is_zero()).then_some(engine)
+    }
+
+    /// Whether a proof of a pawn ending shows that the move changes the result. If so, its records come from the proof.
+    pub fn proves_mistake(&mut self, game: &Game, legal: Move) -> bool {
+        let (position, next) = (game.position(), after(game.position(), legal));
+        let Some(engine) = self.proving(position) else { return false };
+        let deadline = Instant::now() + engine.settings.proof_time;
+        let Ok((results, _)) = engine.results(&[position.clone(), next], deadline) else { return false };
+        let [due, got] = [results[0], results[1]].map(|bounds| position.turn().fold_wb(bounds, -bounds));
+        self.proven = (got.at_most < due.at_least).then(|| key(position));
+        self.proven.is_some()
     }
 
     /// Whether the tables or the Syzygy files answer for this position, and no search is needed.
@@ -88,6 +110,8 @@ impl Explainer {
     /// the best meets the next that is worse.
     pub fn explain(&mut self, game: &Game, moves: &[Move]) -> Result<Explanation, ExplainError> {
         let all = game.position().legal_moves();
+        let proof = self.proving(game.position()).map(|engine| engine.prove(game));
+        self.proven = proof.and_then(|proof| proof.bounds().exact()).map(|_| key(game.position()));
         let is_exact = self.is_exact(game.position());
         let mut records = match *moves {
             [first, second] if first != second => vec![self.record(game, first)?, self.record(game, second)?],
@@ -164,10 +188,13 @@ impl Explainer {
         }
     }
 
-    fn oracle(&self, position: &Chess) -> Oracle {
+    fn oracle(&self, position: &Chess, has_proof: bool) -> Oracle {
         let is_patient = matches!(&self.own, Analyst::Own(engine) if engine.waits_for(position));
         let patient_men = if is_patient { men(position) } else { 0 };
-        Oracle::new(&self.tables, if self.deadline.is_some() { 0 } else { patient_men }, self.deadline)
+        let mut oracle =
+            Oracle::new(&self.tables, if self.deadline.is_some() { 0 } else { patient_men }, self.deadline);
+        oracle.prover = self.proving(position).filter(|_| has_proof).map(|engine| engine.prover.clone());
+        oracle
     }
 
     /// Works from the lines in hand. It searches only to confirm an idea.
@@ -183,13 +210,15 @@ impl Explainer {
         let (best, other) = (records.remove(0), records.pop());
         let is_proven = matches!(best.score, Score::Proven(_));
         let ending = Material::of(position.board()).filter(|_| is_proven && self.tables.covers(&position));
+        let has_proof = best.bounds.is_some_and(|bounds| bounds.exact().is_some());
         let source = match ending {
             Some(_) => "the table".into(),
+            None if has_proof => "a search by Torres, and results from a proof".into(),
             None if is_proven && (self.outside.is_none() || self.is_exact(&position)) => "the rules and tables".into(),
             None => format!("a search by {}", self.outside.as_ref().unwrap_or(&self.own).name()),
         };
         let worse = other.as_ref().filter(|other| best.score.beats(other.score));
-        let ideas = ideas::find(&position, &best, worse, &self.oracle(&position));
+        let ideas = ideas::find(&position, &best, worse, &self.oracle(&position, has_proof));
         let fault = worse.and_then(|worse| fault(&position, &best, worse));
         let mut reasons = Vec::new();
         if let Some(worse) = worse {

@@ -3,7 +3,8 @@
 use shakmaty::{Chess, Move, Position};
 
 use crate::{
-    engine::{Outcome, Record, Score},
+    engine::{Record, Score},
+    prover::Outcome,
     rules::{after, after_line, material_lead, numbered_line, points, role_name, san},
 };
 

@@ -94,7 +94,7 @@ fn sentences_follow_the_board_when_it_is_mirrored_or_the_colours_are_swapped() {
 
 fn explain(game: &Game, moves: &str) -> Explanation {
     let moves: Vec<_> = moves.split_whitespace().map(|text| parse_move(game.position(), text).unwrap()).collect();
-    let mut explainer = Explainer::new(TABLES.clone(), true);
+    let mut explainer = Explainer::new(crate::engine::Engine::new(TABLES.clone()));
     explainer.limits = Limits { depth: Some(6), ..Limits::default() };
     explainer.explain(game, &moves).unwrap()
 }

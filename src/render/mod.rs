@@ -1,9 +1,12 @@
 //! Tables, plots and boards, as text or as self-contained HTML.
 
+mod chart;
 mod diagram;
 mod plot;
+mod svg;
 mod table;
 
+pub use chart::Chart;
 pub use diagram::{Diagram, arrow};
 pub use plot::Plot;
 pub use table::Table;

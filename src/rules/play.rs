@@ -9,6 +9,12 @@ pub fn random_chess960(rng: &mut fastrand::Rng) -> Chess {
     setup.position(CastlingMode::Chess960).expect("an initial position is legal")
 }
 
+/// Whether there are only kings and pawns.
+pub fn is_pawn_ending(position: &Chess) -> bool {
+    let board = position.board();
+    board.occupied() == board.pawns() | board.kings()
+}
+
 /// The position that a legal move leads to.
 pub fn after(position: &Chess, legal: Move) -> Chess {
     let mut next = position.clone();

@@ -62,7 +62,8 @@ fn glyph(best: Score, played: Score, is_exact: bool) -> Option<u8> {
     }
 }
 
-/// Judges the moves in table endings and, if it `searches` or the explainer has an outside engine, all the others.
+/// Judges the moves in table endings, those that a proof of a pawn ending refutes and, if it `searches` or the
+/// explainer has an outside engine, all the others.
 pub fn review(line: &MainLine, explainer: &mut Explainer, searches: bool) -> Result<Vec<Remark>, ExplainError> {
     let judges_all = searches || explainer.outside.is_some();
     if judges_all {
@@ -80,16 +81,17 @@ pub fn review(line: &MainLine, explainer: &mut Explainer, searches: bool) -> Res
         }
         let is_exact = explainer.is_exact(game.position());
         let known = reply.take();
-        let can_judge = (is_exact || judges_all) && !game.is_drawn_by_rule(true);
-        if can_judge && !ply.is_annotated {
-            let mut best = match known {
+        let is_open = !ply.is_annotated && !game.is_drawn_by_rule(true);
+        let is_refuted = is_open && explainer.proves_mistake(&game, ply.legal);
+        if is_open && (is_exact || is_refuted || judges_all) {
+            let mut best = match known.filter(|_| !is_refuted) {
                 Some(best) => best,
                 None => explainer.glancing(|explainer| best_move(&game, explainer))?,
             };
             let next = game.after(ply.legal);
             let mut played = if best.first() == ply.legal {
                 best.clone()
-            } else if is_exact || next.position().is_game_over() {
+            } else if is_exact || is_refuted || next.position().is_game_over() {
                 explainer.record(&game, ply.legal)?
             } else if next.is_drawn_by_rule(true) {
                 draw(vec![ply.legal])

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     endings::{Syzygy, cache_cap},
-    engine::{DEFAULT_HASH_MIB, STRONGEST_ELO, Settings, WEAKEST_ELO},
+    engine::{DEFAULT_HASH_MIB, DEFAULT_PROOF_TIME, STRONGEST_ELO, Settings, WEAKEST_ELO},
     network::{Kind, Network},
     rules::excerpt,
 };
@@ -71,6 +71,12 @@ fn controls() -> Vec<(&'static str, Control)> {
         (
             "TableMen",
             Spin([MAX_MEN as i64, 3, MAX_MEN as i64], |s, men| s.change_tablebase(|options| options.max_men = men)),
+        ),
+        (
+            "ProofTime",
+            Spin([DEFAULT_PROOF_TIME.as_millis() as i64, 0, 3_600_000], |s, time| {
+                s.engine.settings.proof_time = Duration::from_millis(time as u64)
+            }),
         ),
         ("BackgroundSolving", Check(true, set_background_solving)),
         ("SyzygyPath", Text(set_syzygy)),

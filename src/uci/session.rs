@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     diagnose::{Grade, Tally, optimal_moves},
-    engine::{Analysis, Limits, Record, Report, Score, Signals, verdicts},
+    engine::{Analysis, Engine, Limits, Record, Report, Score, Signals, verdicts},
     explain::Explainer,
     network::Krk,
     rules::{Game, excerpt, parse_uci_move, san},
@@ -151,8 +151,10 @@ impl Session {
     /// Works from the lines in hand, and confirms ideas for no longer than `time`.
     fn explain(&self, game: &Game, analysis: &Analysis, time: Duration) -> Vec<String> {
         let Some(best) = analysis.records.first() else { return Vec::new() };
-        let mut explainer =
-            Explainer::new(self.state.engine.tablebase.clone(), self.state.engine.settings.fifty_move_rule);
+        let mut engine = Engine::new(self.state.engine.tablebase.clone());
+        engine.settings.fifty_move_rule = self.state.engine.settings.fifty_move_rule;
+        engine.prover = self.state.engine.prover.clone();
+        let mut explainer = Explainer::new(engine);
         explainer.deadline = Some(std::time::Instant::now() + time);
         let explanation = match &analysis.rival {
             // The move network has no lines of its own, so the table judges its move.

@@ -39,7 +39,7 @@ impl State {
     }
 
     pub fn new_game(&mut self) {
-        self.engine.search.clear();
+        self.engine.new_game();
         self.set_strength(self.engine.settings.strength.is_some(), self.elo);
     }
 

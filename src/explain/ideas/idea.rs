@@ -36,6 +36,7 @@ pub enum Theme {
     SquareOfThePawn,
     OutsidePassedPawn,
     Tempo,
+    CorrespondingSquares,
     Opposition,
     KeySquares,
     RooksPawn,
@@ -66,7 +67,9 @@ impl Theme {
     /// Themes of one family would tell the same fact twice.
     pub fn family(self) -> Self {
         match self {
-            Self::Triangulation | Self::Tempo | Self::Opposition | Self::Shouldering => Self::Zugzwang,
+            Self::Triangulation | Self::Tempo | Self::CorrespondingSquares | Self::Opposition | Self::Shouldering => {
+                Self::Zugzwang
+            }
             Self::Breakthrough | Self::SquareOfThePawn | Self::UnderPromotion | Self::AdvancedPawn => Self::Promotion,
             Self::WrongBishop | Self::RooksPawn | Self::RightCorner | Self::PerpetualCheck => Self::Fortress,
             Self::SmotheredMate | Self::BackRankMate | Self::MateThreat => Self::Mate,

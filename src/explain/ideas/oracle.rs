@@ -1,18 +1,21 @@
-//! Answers "what if" by the tables or, beyond them, by a short search.
+//! Answers "what if" by the tables, by a short proof of a pawn ending, or else by a short search.
 
 use std::{cell::RefCell, collections::HashMap, time::Instant};
 
 use shakmaty::{Chess, Color, Move, Position};
-use torres_tablebase::{Dtm, Tablebase, Wdl};
+use torres_tablebase::{Dtm, Tablebase};
 
 use crate::{
     endings::men,
-    engine::{Record, Score, play_on},
-    rules::{Game, after, key},
+    engine::{Record, Score, play_on, proof_memory_mib},
+    prover::{Effort, Outcome, Prover},
+    rules::{Game, after, is_pawn_ending, key},
     search::{Request, Search},
 };
 
 const NODES: u64 = 60_000;
+/// In about microseconds.
+const PROOF_WORK: u64 = 30_000;
 const HASH_MIB: usize = 2;
 const TABLE_PLIES: usize = 16;
 /// In centipawns: a search has found a win from the first on, and a draw up to the second.
@@ -46,6 +49,8 @@ impl Fate {
 pub struct Oracle {
     tables: Tablebase,
     solved: Tablebase,
+    /// Set where the position to be explained has a proof.
+    pub prover: Option<Prover>,
     /// It waits for the tables of up to this many men.
     patient_men: usize,
     /// No search runs past it, and what is not known by then stays unsaid.
@@ -58,6 +63,7 @@ impl Oracle {
         Self {
             tables: tables.clone(),
             solved: tables.solved_only(),
+            prover: None,
             patient_men,
             deadline,
             searched: RefCell::default(),
@@ -72,14 +78,25 @@ impl Oracle {
         self.tables_for(position).probe_dtm(position).ok()
     }
 
-    /// By the tables alone.
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    /// For the side to move.
+    fn proven(&self, position: &Chess) -> Option<Outcome> {
+        if let Ok(wdl) = self.tables_for(position).probe_wdl_after_zeroing(position) {
+            return Some(wdl.into());
+        }
+        let (prover, is_late) = (self.prover.as_ref().filter(|_| is_pawn_ending(position))?, &|| self.is_late());
+        let effort = Effort::new(PROOF_WORK, proof_memory_mib(&self.tables), is_late);
+        let outcome = prover.prove_all(std::slice::from_ref(position), &self.solved, &effort).0[0].exact()?;
+        Some(position.turn().fold_wb(outcome, -outcome))
+    }
+
     pub fn proven_fate(&self, position: &Chess, player: Color) -> Option<Fate> {
-        let wdl = self.tables_for(position).probe_wdl_after_zeroing(position).ok()?;
-        Some(match if position.turn() == player { wdl } else { -wdl } {
-            Wdl::Win => Fate::Win,
-            Wdl::Loss => Fate::Loss,
-            _ => Fate::Draw,
-        })
+        let outcome = self.proven(position)?;
+        let outcome = if position.turn() == player { outcome } else { -outcome };
+        Some([Fate::Loss, Fate::Draw, Fate::Win][outcome as usize])
     }
 
     pub fn fate(&self, position: &Chess, player: Color) -> Option<Fate> {
@@ -118,7 +135,7 @@ impl Oracle {
         if let Some(known) = self.searched.borrow().get(&key(position)) {
             return Some(known.clone());
         }
-        let is_late = || self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        let is_late = || self.is_late();
         let (game, moves, mut found) = (Game::new(position.clone()), position.legal_moves(), None);
         if moves.is_empty() || is_late() {
             return None;

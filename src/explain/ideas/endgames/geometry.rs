@@ -13,10 +13,6 @@ pub fn pieces(board: &Board, side: Color) -> Bitboard {
     board.by_color(side) & !board.pawns() & !board.kings()
 }
 
-pub fn is_pawn_ending(board: &Board) -> bool {
-    board.occupied() == board.pawns() | board.kings()
-}
-
 pub fn queening_square(pawn: Square, side: Color) -> Square {
     Square::from_coords(pawn.file(), (!side).backrank())
 }

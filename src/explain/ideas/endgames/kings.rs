@@ -2,9 +2,7 @@
 
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square, attacks};
 
-use super::geometry::{
-    is_pawn_ending, key_squares, passed_pawns, path, pawns, pieces, queening_square, square_of, without,
-};
+use super::geometry::{key_squares, passed_pawns, path, pawns, pieces, queening_square, square_of, without};
 use crate::{
     explain::ideas::{
         idea::{Idea, Theme},
@@ -12,7 +10,7 @@ use crate::{
         oracle::Fate,
         story::{Story, king, passed},
     },
-    rules::{after, listed, san},
+    rules::{after, is_pawn_ending, listed, san},
 };
 
 /// The player's first move, from and to, if it is the king's.
@@ -74,7 +72,7 @@ pub fn outside_the_square(story: &Story<'_>) -> Option<Idea> {
 pub fn two_aims(story: &Story<'_>) -> Option<Idea> {
     let ((from, to), ply) = (king_step(story)?, story.first());
     let (position, board) = (story.line.after(ply), story.line.board_after(ply));
-    if !story.is_decisive || !story.holds_draw() || !is_pawn_ending(board) {
+    if !story.is_decisive || !story.holds_draw() || !is_pawn_ending(position) {
         return None;
     }
     let nears = |square: Square| to.distance(square) < from.distance(square);

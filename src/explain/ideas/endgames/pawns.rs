@@ -2,13 +2,13 @@
 
 use shakmaty::{Move, Position, Role, Square};
 
-use super::geometry::{is_pawn_ending, passed_pawns, pawns, pieces};
+use super::geometry::{passed_pawns, pawns, pieces};
 use crate::{
     explain::ideas::{
         idea::{Idea, Theme},
         story::{Story, king},
     },
-    rules::{after, role_name},
+    rules::{after, is_pawn_ending, role_name},
 };
 
 const LONGEST_RACE: usize = 14;
@@ -41,7 +41,7 @@ pub fn breakthrough(story: &Story<'_>) -> Option<Idea> {
 /// A passed pawn on one wing draws the enemy king there, while the player's king takes a pawn on the other.
 pub fn outside_passed_pawn(story: &Story<'_>) -> Option<Idea> {
     let board = story.line.board_after(story.first());
-    if !story.wins() || !story.is_decisive || !is_pawn_ending(board) {
+    if !story.wins() || !story.is_decisive || !is_pawn_ending(story.line.after(story.first())) {
         return None;
     }
     let is_outside = |&pawn: &Square| {

@@ -1,19 +1,36 @@
 //! Ideas about whose turn it is: zugzwang, the opposition, waiting moves and triangulation.
 
-use shakmaty::{Position, Role, attacks};
+use shakmaty::{Chess, Move, Position, Role, attacks};
 use torres_tablebase::Dtm;
 
-use super::geometry::{is_pawn_ending, pieces};
+use super::geometry::pieces;
 use crate::explain::ideas::{
     idea::{Idea, Theme},
     line::Line,
     oracle::Fate,
     story::{Story, king, passed},
 };
+use crate::rules::{after, is_pawn_ending};
 
 const LONGEST_TRIANGLE: usize = 5;
 
-/// After the move the opponent would rather pass. By its geometry it is the opposition, a tempo move or neither.
+/// Whether the move at `ply`, made far from the other king, is proven to be the king's only step to a mutual zugzwang.
+fn is_only_corresponding_square(story: &Story<'_>, ply: usize) -> bool {
+    let (before, position) = (story.line.before(ply), story.line.after(ply));
+    if !is_pawn_ending(position) || king(position, story.player).distance(king(position, !story.player)) <= 2 {
+        return false;
+    }
+    let corresponds = |legal: Move| {
+        let (next, fate) = (after(before, legal), |position: &Chess| story.oracle.proven_fate(position, story.player));
+        Some(fate(&next)? > fate(&passed(&next)?)?)
+    };
+    let (mut steps, played) = (before.legal_moves(), story.line.moves[ply]);
+    steps.retain(|legal| legal.role() == Role::King && !legal.is_capture());
+    steps.contains(&played) && steps.into_iter().all(|legal| corresponds(legal) == Some(legal == played))
+}
+
+/// After the move the opponent would rather pass. By its geometry it may be the opposition, a corresponding square or
+/// a tempo move.
 pub fn zugzwang(story: &Story<'_>) -> Option<Idea> {
     let ([us, them], fate) = (story.names(), story.fate?);
     for ply in story.plies(if story.is_decisive { 4 } else { 1 }) {
@@ -28,13 +45,18 @@ pub fn zugzwang(story: &Story<'_>) -> Option<Idea> {
         }
         let (ours, theirs) = (king(position, story.player), king(position, !story.player));
         let gap = attacks::between(ours, theirs).count();
-        let are_opposed = gap % 2 == 1 && is_pawn_ending(position.board());
+        let are_opposed = gap % 2 == 1 && is_pawn_ending(position);
         let proof = format!("with {us} to move there, {us} would {}", otherwise.verb());
         let (theme, deed) = if are_opposed && legal.role() == Role::King {
             let is_diagonal = ours.file() != theirs.file() && ours.rank() != theirs.rank();
             let kind = [if gap > 1 { "distant " } else { "" }, if is_diagonal { "diagonal " } else { "" }].concat();
             let effect = if fate == Fate::Win { "must give way" } else { "cannot get past" };
             (Theme::Opposition, format!("takes the {kind}opposition, so the king on {theirs} {effect}: {proof}"))
+        } else if is_only_corresponding_square(story, ply) {
+            let king = format!("the {} king's on {theirs}", them.to_lowercase());
+            let deed =
+                format!("takes the only square in reach that corresponds to {king}, and puts {them} in zugzwang");
+            (Theme::CorrespondingSquares, format!("{deed}: {proof}"))
         } else if legal.role() == Role::Pawn && !legal.is_capture() && !legal.is_promotion() {
             let effect = if are_opposed { "wins the opposition".into() } else { format!("puts {them} in zugzwang") };
             (Theme::Tempo, format!("is a tempo move that {effect}: {proof}"))
