@@ -28,7 +28,7 @@ pub fn memory_mib(tablebase: &Tablebase) -> usize {
 /// It solves tables of five men only if it `is_patient`.
 pub fn prove(task: &Task<'_>, tablebase: &Tablebase, prover: &Prover, is_patient: bool) -> Proof {
     let &Task { game, allowed, settings, limits, signals, .. } = task;
-    let (deadline, own_time) = (Instant::now() + settings.proof_time, task.budget.map(|budget| budget.soft * 2 / 3));
+    let (deadline, own_time) = (Instant::now() + settings.proof_time, task.budget.map(|budget| budget.soft / 3));
     let must_stop = &|| signals.is_past(own_time) || Instant::now() >= deadline;
     let cancel = signals.token(own_time);
     let is_counted = limits.depth.is_some() || limits.nodes.is_some();
