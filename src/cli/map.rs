@@ -5,7 +5,10 @@ use std::{path::PathBuf, time::Duration};
 use shakmaty::{Position, Square};
 
 use super::common::{Outcome, ProofArguments, SyzygyArguments, TableArguments, about, print, print_json};
-use crate::{map::Map, rules::parse_fen};
+use crate::{
+    map::Map,
+    rules::{kings, parse_fen},
+};
 
 const PROOF_TIME: Duration = Duration::from_secs(10);
 
@@ -42,7 +45,7 @@ fn square(text: &str) -> Result<Square, &'static str> {
 pub fn run(arguments: &Arguments) -> Outcome {
     let position = parse_fen(&arguments.fen.join(" "))?;
     let board = position.board();
-    let man = arguments.man.or(board.king_of(position.turn())).expect("a legal position has both kings");
+    let man = arguments.man.unwrap_or(kings(board)[position.turn()]);
     if !board.occupied().contains(man) {
         return Err(format!("there is no man on {man}").into());
     }

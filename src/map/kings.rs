@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Board, ByColor, Color, Square, attacks};
 
 use super::placement::{Placement, moved};
-use crate::prover::Outcome;
+use crate::{prover::Outcome, rules::kings};
 
 #[derive(Clone, Copy, Default)]
 pub struct KeySquares {
@@ -17,10 +17,6 @@ pub struct Kings {
     /// Each of a group's White squares makes a mutual zugzwang with each of its Black ones, and with no other.
     /// The nearest to the kings come first.
     pub groups: Vec<ByColor<Bitboard>>,
-}
-
-fn kings(board: &Board) -> ByColor<Square> {
-    ByColor::new_with(|side| board.king_of(side).expect("a legal position has both kings"))
 }
 
 /// By White's king, and then by Black's.

@@ -43,7 +43,7 @@ impl Promotion {
 }
 
 impl Claim<'_> {
-    /// Works until each of the `wanted` placements is proven, or no longer hoped for.
+    /// Works until the `wanted` placements are proven, or one of them fails.
     pub fn settle_promotion(&mut self, promotion: Promotion, wanted: Grid, scope: Scope) -> Result<(), Shortfall> {
         let (target, (capture, taken)) = (Target::Promoted(promotion), promotion.capture());
         if promotion.mover() == Side::Us && !scope.has_skirmishes() {

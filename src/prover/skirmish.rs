@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Color, Move, Position, Rank, Role};
-use torres_tablebase::{Error, FIFTY_MOVE_PLIES, Wdl};
+use torres_tablebase::{Error, FIFTY_MOVE_PLIES};
 
 use super::{
     claim::{Claim, Test},
     effort::{Shortfall, Work},
     exit::Target,
+    races,
     scope::Scope,
     structure::{Goal, Side, Structure, kings},
 };
@@ -157,10 +158,8 @@ impl Claim<'_> {
         if board.occupied().count() > if is_worth_five { reach.men.into() } else { 4 } || position.halfmoves() > 0 {
             return Ok(None);
         }
-        // A win that the fifty-move rule spoils serves neither side, so the answer holds with the rule and without.
-        let least = if self.aim.goal == Goal::Win { Wdl::Win } else { Wdl::Draw };
-        match self.tables.probe_wdl_after_zeroing(position) {
-            Ok(wdl) => Ok(Some(position.turn().fold_wb(wdl, -wdl) >= least)),
+        match races::reaches(position, self.aim.goal, self.tables) {
+            Ok(holds) => Ok(Some(holds)),
             Err(Error::Cancelled) => Err(Shortfall::Time),
             Err(_) => Ok(None),
         }

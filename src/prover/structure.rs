@@ -150,7 +150,8 @@ impl Structure {
 
 /// White's and Black's.
 pub fn kings(board: &Board) -> [Square; 2] {
-    Color::ALL.map(|color| board.king_of(color).expect("a legal position has both kings"))
+    let kings = crate::rules::kings(board);
+    [kings.white, kings.black]
 }
 
 /// What each capture en passant would leave, after `side` has made this move.

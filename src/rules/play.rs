@@ -1,12 +1,17 @@
 //! Positions after moves.
 
-use shakmaty::{Bitboard, Board, CastlingMode, Chess, Move, Position, Setup};
+use shakmaty::{Bitboard, Board, ByColor, CastlingMode, Chess, Move, Position, Setup, Square};
 
 /// One of the 960 initial positions.
 pub fn random_chess960(rng: &mut fastrand::Rng) -> Chess {
     let board = Board::chess960(rng.u32(..960));
     let setup = Setup { castling_rights: board.rooks() & Bitboard::BACKRANKS, board, ..Setup::empty() };
     setup.position(CastlingMode::Chess960).expect("an initial position is legal")
+}
+
+/// Both kings of a legal position's board.
+pub fn kings(board: &Board) -> ByColor<Square> {
+    ByColor::new_with(|side| board.king_of(side).expect("a legal position has both kings"))
 }
 
 /// Whether there are only kings and pawns.

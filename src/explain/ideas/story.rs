@@ -75,7 +75,7 @@ impl Story<'_> {
 }
 
 pub fn king(position: &Chess, side: Color) -> Square {
-    position.board().king_of(side).expect("a legal position has both kings")
+    crate::rules::kings(position.board())[side]
 }
 
 /// The position with the other side to move, unless that would leave a king in check.
