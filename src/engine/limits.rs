@@ -13,6 +13,8 @@ use torres_tablebase::Cancel;
 
 /// How many more moves a clock is assumed to be for, where it does not say.
 const MOVES_AHEAD: u32 = 20;
+/// Kept on the clock, since a busy machine can hold up a process for a tenth of a second and more.
+const RESERVE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
@@ -69,6 +71,7 @@ impl Limits {
     pub(super) fn budget(&self, us: Color, overhead: Duration) -> Option<Budget> {
         let by_clock = self.clock[us].or(self.clock[!us]).map(|clock| {
             let left = clock.saturating_sub(overhead);
+            let left = left.saturating_sub(RESERVE).max(left / 8);
             let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(MOVES_AHEAD, |moves| moves.min(40));
             let share = left / moves + self.increment[us] * 3 / 4;
             let hard = (share * 3).min(if moves == 1 { left * 3 / 4 } else { left / 3 });
@@ -180,6 +183,22 @@ mod tests {
             };
             let Budget { soft, hard } = limits.budget(Color::White, overhead).unwrap().after(waited);
             assert!(soft <= hard && hard <= clock.saturating_sub(overhead) * 3 / 4 && Some(hard) <= limits.move_time);
+        }
+    }
+
+    #[test]
+    fn a_bullet_clock_outlasts_a_stall_even_if_every_move_takes_its_most() {
+        let (increment, overhead) = (Duration::from_millis(10), Duration::from_millis(20));
+        let mut clock = Duration::from_secs(1);
+        for _ in 0..200 {
+            let limits = Limits {
+                clock: ByColor { white: Some(clock), black: None },
+                increment: ByColor::new_with(|_| increment),
+                ..Limits::default()
+            };
+            clock -= limits.budget(Color::White, overhead).unwrap().hard + Duration::from_millis(1);
+            assert!(clock > Duration::from_millis(200), "{clock:?}");
+            clock += increment;
         }
     }
 }
