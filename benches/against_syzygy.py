@@ -10,17 +10,7 @@ import chess.engine
 import chess.syzygy
 
 from measure import program
-
-
-def random_position(ending: str, rng: random.Random) -> chess.Board:
-    white, black = ending.split("v")
-    while True:
-        board = chess.Board.empty()
-        for letter, square in zip(white + black.lower(), rng.sample(chess.SQUARES, len(ending) - 1), strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(letter))
-        board.turn, board.halfmove_clock, board.fullmove_number = rng.random() < 0.5, rng.randrange(100), 80
-        if board.is_valid() and not board.is_game_over():
-            return board
+from positions import random_position
 
 
 def results(tables: chess.syzygy.Tablebase, board: chess.Board) -> set[int]:
@@ -49,6 +39,7 @@ def main() -> None:
             tally: Counter[str] = Counter()
             for _ in range(args.positions):
                 board = random_position(ending, rng)
+                board.halfmove_clock = rng.randrange(100)
                 played = engine.play(board, chess.engine.Limit(mate=1), info=chess.engine.INFO_SCORE)
                 value = played.info["score"].relative.score(mate_score=100_000)
                 said, due, fen = (value > 0) - (value < 0), results(tables, board), board.fen()

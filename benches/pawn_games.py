@@ -9,27 +9,34 @@ import chess
 import chess.engine
 
 from measure import program
+from positions import random_position
 
 ANNOUNCEMENT = "the pawn ending is a proven "
 
 
+def passed_pawns(board: chess.Board) -> int:
+    stopped = set()
+    for white in board.pieces(chess.PAWN, chess.WHITE):
+        for black in board.pieces(chess.PAWN, chess.BLACK):
+            files_apart = abs(chess.square_file(white) - chess.square_file(black))
+            if files_apart <= 1 and chess.square_rank(white) < chess.square_rank(black):
+                stopped |= {white, black}
+    return board.pawns.bit_count() - len(stopped)
+
+
 def random_ending(rng: random.Random) -> chess.Board:
-    """The sides' pawns differ by one at most."""
+    """The sides' pawns differ by one at most. So that it is no mere race, at most one is passed."""
+    pawns = rng.randint(4, 6)
+    white = (pawns + rng.randint(0, 1)) // 2
     while True:
-        pawns = rng.randint(4, 6)
-        white = (pawns + rng.randint(0, 1)) // 2
-        men = "Kk" + "P" * white + "p" * (pawns - white)
-        board = chess.Board(None)
-        board.set_piece_map(
-            dict(zip(rng.sample(chess.SQUARES, len(men)), map(chess.Piece.from_symbol, men), strict=True))
-        )
-        if board.is_valid() and not board.is_game_over():
+        board = random_position(f"K{'P' * white}vK{'P' * (pawns - white)}", rng)
+        if passed_pawns(board) <= 1:
             return board
 
 
-def proven(torres: chess.engine.SimpleEngine, board: chess.Board, seconds: float) -> str | None:
-    """What Torres announces in a new game, if anything."""
-    with torres.analysis(board, chess.engine.Limit(time=seconds), game=board) as analysis:
+def proven(torres: chess.engine.SimpleEngine, board: chess.Board) -> str | None:
+    """What Torres announces in a new game, if anything, after the fixed work that `go depth` gives the prover."""
+    with torres.analysis(board, chess.engine.Limit(depth=1), game=board) as analysis:
         for info in analysis:
             if info.get("string", "").startswith(ANNOUNCEMENT):
                 return info["string"].removeprefix(ANNOUNCEMENT)
@@ -39,13 +46,14 @@ def proven(torres: chess.engine.SimpleEngine, board: chess.Board, seconds: float
 def play(
     torres: chess.engine.SimpleEngine, stockfish: chess.engine.SimpleEngine, start: chess.Board, seconds: float
 ) -> str:
-    """Torres has White."""
+    """Torres has the first move."""
     board = start.copy()
     while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-        move = (torres if board.turn else stockfish).play(board, chess.engine.Limit(time=seconds), game=start).move
+        mover = torres if board.turn == start.turn else stockfish
+        move = mover.play(board, chess.engine.Limit(time=seconds), game=start).move
         assert move
         board.push(move)
-    return ("loss" if board.turn else "win") if board.is_checkmate() else "draw"
+    return ("loss" if board.turn == start.turn else "win") if board.is_checkmate() else "draw"
 
 
 def main() -> int:
@@ -53,8 +61,7 @@ def main() -> int:
     parser.add_argument("torres", type=program)
     parser.add_argument("stockfish", type=program)
     parser.add_argument("--games", type=int, default=500, help="of each result")
-    parser.add_argument("--proof", type=float, default=0.5, help="seconds to prove the first position")
-    parser.add_argument("--move", type=float, default=0.04, help="seconds a move")
+    parser.add_argument("--move", type=float, default=0.02, help="seconds a move")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     rng = random.Random(args.seed)
@@ -64,7 +71,7 @@ def main() -> int:
         torres.configure({"TableMen": 4})
         while any(tally.total() < args.games for tally in results.values()):
             board = random_ending(rng)
-            due = proven(torres, board, args.proof)
+            due = proven(torres, board)
             if due in results and results[due].total() < args.games:
                 result = play(torres, stockfish, board, args.move)
                 results[due][result] += 1

@@ -1,4 +1,4 @@
-# Builds a binary for each platform. A tag that starts with "v" publishes them as a release.
+# Builds a binary and a Python wheel for each platform. A tag that starts with "v" attaches them to a release.
 name: release
 
 on:
@@ -36,8 +36,13 @@ jobs:
         run: |
           curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
-      - run: rustup toolchain install stable --profile minimal
-      - run: cargo +stable install --locked --path . --root built
+          echo /opt/python/cp312-cp312/bin >> "$GITHUB_PATH"
+      - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
+        with:
+          python-version: "3.12"
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: cargo install --locked --path . --root built
       - name: Play a move
         run: |
           printf 'position fen 8/8/3k4/8/8/8/8/KR6 w - -\ngo depth 1\n' | built/bin/torres | grep 'score mate 15'
@@ -46,6 +51,13 @@ jobs:
           mkdir "$NAME" packed
           cp -r built/bin/* README.md LICENSE docs "$NAME"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "packed/$NAME.zip" "$NAME"; else tar czf "packed/$NAME.tar.gz" "$NAME"; fi
+      - name: Build the wheel, and test it
+        run: |
+          python -m pip install 'maturin>=1.17,<2' --requirement crates/python/tests/requirements.txt
+          python scripts/build_wheel.py
+          python -m pip install target/wheels/*.whl
+          python -m pytest crates/python/tests
+          cp target/wheels/*.whl packed
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ env.NAME }}

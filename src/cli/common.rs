@@ -48,6 +48,10 @@ impl TableArguments {
         self.tables_of(MAX_MEN)
     }
 
+    pub fn has_own_cap(&self) -> bool {
+        self.cache_size.is_some()
+    }
+
     /// With `men` as the default of `--men`.
     pub fn tables_of(&self, men: usize) -> Tablebase {
         let mut options = Options::default();

@@ -8,6 +8,7 @@ mod common;
 mod diagnose;
 mod explain;
 mod export;
+mod manual;
 mod map;
 mod motifs;
 mod probe;
@@ -18,7 +19,7 @@ mod waiting;
 
 use std::{io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A chess engine that plays endings of up to five men perfectly. With no arguments it speaks UCI.
 #[derive(Parser)]
@@ -42,6 +43,8 @@ enum Command {
     Samples(samples::Arguments),
     Bench(bench::Arguments),
     Motifs(motifs::Arguments),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Runs Torres with the arguments of this process, and returns its exit status.
@@ -64,6 +67,8 @@ pub fn run() -> ExitCode {
         Some(Command::Samples(arguments)) => samples::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Motifs(arguments)) => motifs::run(&arguments),
+        Some(Command::Completions(arguments)) => manual::completions(&arguments, Arguments::command()),
+        Some(Command::Man(arguments)) => manual::man(&arguments, Arguments::command()),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` may leave early, which needs no message.

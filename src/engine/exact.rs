@@ -77,14 +77,26 @@ pub fn rank(
     keyed.into_iter().map(|(_, ranked)| ranked).collect()
 }
 
+impl From<ProbedMove> for Record {
+    fn from(probed: ProbedMove) -> Self {
+        Self { standing: Some(probed.into()), ..Self::new(Score::Proven(probed.verdict), vec![probed.legal]) }
+    }
+}
+
 fn record(probe: &mut Probe, Ranked { probed, network }: Ranked) -> Result<Record, Error> {
-    Ok(Record {
-        score: Score::Proven(probed.verdict),
-        network,
-        standing: Some(probed.into()),
-        bounds: None,
-        line: probe.line(probed)?,
-    })
+    Ok(Record { network, line: probe.line(probed)?, ..probed.into() })
+}
+
+/// Adds the distances to zeroing.
+pub fn with_dtz(mut records: Vec<Record>, tablebase: &Tablebase, game: &Game) -> Result<Vec<Record>, Error> {
+    let by_zeroing = tablebase.probe_game(game, Metric::Dtz)?;
+    for record in &mut records {
+        let probed = by_zeroing.moves().iter().find(|probed| probed.legal == record.first());
+        if let Some((standing, probed)) = record.standing.as_mut().zip(probed) {
+            standing.dtz = probed.dtz;
+        }
+    }
+    Ok(records)
 }
 
 /// The best move that is worse than the first or, if all are equal, the second.

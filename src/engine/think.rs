@@ -62,12 +62,29 @@ impl Engine {
         is_pawn_ending(position) && !self.tablebase.covers(position) && !has_files
     }
 
+    /// Does `work` on a task that has no clock, and that nobody can stop.
+    fn unhurried<T>(
+        &self,
+        game: &Game,
+        limits: &Limits,
+        report: &dyn Fn(Report<'_>),
+        work: impl FnOnce(&Task<'_>) -> T,
+    ) -> T {
+        let (allowed, signals) = (&limits.allowed(game.position()), &Signals::new(false));
+        work(&Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report })
+    }
+
+    /// The tablebase, under the rules that the user chose.
+    fn tables(&self) -> Tablebase {
+        self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule)
+    }
+
     /// Tries for a proof of every move of a pawn ending, with nobody watching.
     pub fn prove(&self, game: &Game) -> Proof {
-        let (limits, signals, report) = (&Limits::default(), &Signals::new(false), &|_: Report<'_>| ());
-        let allowed = &limits.allowed(game.position());
-        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report };
-        proof::prove(&task, &self.tablebase, &self.prover, self.settings.patient_men == MAX_MEN)
+        let is_patient = self.settings.patient_men == MAX_MEN;
+        self.unhurried(game, &Limits::default(), &|_| (), |task| {
+            proof::prove(task, &self.tablebase, &self.prover, is_patient)
+        })
     }
 
     /// For White, the results of positions that have the same men and fresh clocks. A proof ends by the deadline.
@@ -107,42 +124,46 @@ impl Engine {
 
     /// Thinks with nobody watching.
     pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Analysis, Error> {
-        let (signals, report) = (&Signals::new(false), &|_: Report<'_>| ());
         if !self.waits_for(game.position()) || self.settings.network_plays {
-            return Ok(self.think(game, limits, signals, report));
+            return Ok(self.think(game, limits, &Signals::new(false), &|_| ()));
         }
         self.background.cancel();
-        let allowed = &limits.allowed(game.position());
-        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report };
-        exact::analyse(&task, &self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule), Metric::Dtm)
+        self.unhurried(game, limits, &|_| (), |task| exact::analyse(task, &self.tables(), Metric::Dtm))
     }
 
     /// The moves as the tables rank them or, beyond the tables, as the Syzygy files do. It never searches.
     /// With [`Metric::Dtm`] they have both distances.
     pub fn probe(&self, game: &Game, metric: Metric, report: &dyn Fn(Report<'_>)) -> Result<Vec<Record>, Error> {
-        let (limits, signals) = (&Limits::default(), &Signals::new(false));
-        let allowed = &limits.allowed(game.position());
-        let task = Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report };
-        if !self.tablebase.covers(game.position())
-            && let Some(ranking) = Ranking::of(&task)
-        {
-            return Ok(ranking.merged(Vec::new()));
-        }
-        let tablebase = self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule);
-        let mut records = exact::analyse(&task, &tablebase, metric)?.records;
-        let by_zeroing = tablebase.probe_game(game, Metric::Dtz)?;
-        for record in &mut records {
-            let probed = by_zeroing.moves().iter().find(|probed| probed.legal == record.first());
-            if let Some((standing, probed)) = record.standing.as_mut().zip(probed) {
-                standing.dtz = probed.dtz;
+        self.unhurried(game, &Limits::default(), report, |task| {
+            if !self.tablebase.covers(game.position())
+                && let Some(ranking) = Ranking::of(task)
+            {
+                return Ok(ranking.merged(Vec::new()));
             }
+            let tablebase = self.tables();
+            exact::with_dtz(exact::analyse(task, &tablebase, metric)?.records, &tablebase, game)
+        })
+    }
+
+    /// The same in far less time, with no lines, no network and no order among equal moves.
+    pub fn probe_briefly(
+        &self,
+        game: &Game,
+        metric: Metric,
+        report: &dyn Fn(Report<'_>),
+    ) -> Result<Vec<Record>, Error> {
+        if !self.tablebase.covers(game.position()) {
+            return self.probe(game, metric, report);
         }
-        Ok(records)
+        let tablebase = self.tables();
+        let records = tablebase.probe_game(game, metric)?.moves().iter().map(|&probed| probed.into()).collect();
+        if metric == Metric::Dtz { Ok(records) } else { exact::with_dtz(records, &tablebase, game) }
     }
 
     /// Returns the final analysis. `report` sees each one on the way, the final one included.
     pub fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, report: &dyn Fn(Report<'_>)) -> Analysis {
         let proves = self.proves(game.position()) && !self.settings.proof_time.is_zero();
+        let tablebase = self.tables();
         let Self { settings, search, prover, background, .. } = self;
         let mut allowed = limits.allowed(game.position());
         if settings.variety {
@@ -163,7 +184,6 @@ impl Engine {
             background.cancel();
             return deepening::deepen(&task, None, search, None, &|| false);
         }
-        let tablebase = self.tablebase.with_fifty_move_rule(settings.fifty_move_rule);
         let analysis = if proves {
             background.follow(game.position());
             if limits.waits_for_tables() {

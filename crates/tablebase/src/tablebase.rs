@@ -45,7 +45,8 @@ impl Tablebase {
         self.resolver.access.store.options()
     }
 
-    /// Changes the options of every handle to these tables, from the next solve on.
+    /// Changes the options of every handle to these tables, from the next solve on. If they have written to the
+    /// cache, a lower cap trims it at once.
     pub fn set_options(&self, options: Options) {
         self.resolver.access.store.set_options(options);
     }

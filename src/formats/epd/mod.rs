@@ -21,6 +21,8 @@ pub enum EpdError {
     Notation(#[from] NotationError),
     #[error("'{0}' is not a number of moves to mate")]
     Mate(String),
+    #[error("'{0}' is neither the rest of a FEN nor an EPD operation")]
+    Field(String),
     #[error("{0} has no value")]
     Empty(String),
     #[error("a quotation mark is not closed")]
@@ -39,11 +41,16 @@ pub struct Entry {
     pub mate: Option<i32>,
 }
 
-/// Each entry with its line number. Blank lines, comments and a title above the first entry are skipped.
+/// Each entry with its line number.
 pub fn entries(
     input: impl BufRead,
     mode: CastlingMode,
 ) -> impl Iterator<Item = io::Result<(usize, Result<Entry, EpdError>)>> {
+    lines(input).map(move |line| line.map(|(number, text)| (number, Entry::parse(&text, mode))))
+}
+
+/// The lines that should hold an entry, with their numbers. Blank lines, comments and a title on top are skipped.
+pub fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<(usize, String)>> {
     let mut has_begun = false;
     Lines::new(input).filter_map(move |line| {
         let (number, bytes) = match line {
@@ -57,7 +64,7 @@ pub fn entries(
             return None;
         }
         has_begun = has_begun || !is_title(text);
-        has_begun.then(|| Ok((number, Entry::parse(text, mode))))
+        has_begun.then(|| Ok((number, text.to_owned())))
     })
 }
 
@@ -68,24 +75,51 @@ fn is_title(line: &str) -> bool {
     slashes <= 3 && !split_fen(line).0.contains("://")
 }
 
+/// Whether the FEN breaks off at a word that is neither an opcode nor set apart from it. To skip that word would be
+/// to answer for another position, such as one with White to move where the line says "black".
+fn is_mistyped_field(fields: &str, rest: &str, first: &Operation) -> bool {
+    let is_apart = rest.trim_start().starts_with([';', ',', '#', '%', '/', '{', '"']);
+    let is_whole = fields.contains("://") || fields.replace('_', " ").split_whitespace().count() >= 4;
+    !is_apart && !is_whole && !first.is_standard()
+}
+
 fn moves_to_mate(operand: &str) -> Result<i32, EpdError> {
     operand.trim_start_matches('#').parse::<i16>().map(i32::from).map_err(|_| EpdError::Mate(excerpt(operand)))
 }
 
 impl Entry {
     fn parse(line: &str, mode: CastlingMode) -> Result<Self, EpdError> {
+        let (mut entry, expectations) = Self::split(line, mode)?;
+        for Operation { code, operands } in expectations {
+            entry.expect(&code, &operands)?;
+        }
+        Ok(entry)
+    }
+
+    /// Reads the position and its name alone.
+    pub fn parse_position(line: &str, mode: CastlingMode) -> Result<Self, EpdError> {
+        Ok(Self::split(line, mode)?.0)
+    }
+
+    /// An entry that expects nothing yet, and the operations that say what it should.
+    fn split(line: &str, mode: CastlingMode) -> Result<(Self, Vec<Operation>), EpdError> {
         let (fields, rest) = split_fen(line);
         let mut entry =
             Self { position: parse_fen_in(mode, fields)?, id: None, best: vec![], avoid: vec![], mate: None };
-        for Operation { code, operands } in operations(rest)? {
-            match (code.as_str(), &operands[..]) {
-                ("bm" | "am" | "dm", _) => entry.expect(&code, &operands)?,
-                ("id", _) => entry.id = Some(excerpt(&operands.join(" "))),
+        let operations = operations(rest)?;
+        if operations.first().is_some_and(|first| is_mistyped_field(fields, rest, first)) {
+            return Err(EpdError::Field(excerpt(rest.trim())));
+        }
+        let mut expectations = Vec::new();
+        for operation in operations {
+            match (operation.code.as_str(), &operation.operands[..]) {
+                ("bm" | "am" | "dm", _) => expectations.push(operation),
+                ("id", words) => entry.id = Some(excerpt(&words.join(" "))),
                 ("hmvc", [plies]) => entry.position = parse_fen_in(mode, &format!("{} {plies}", entry.four_fields()))?,
                 _ => {}
             }
         }
-        Ok(entry)
+        Ok((entry, expectations))
     }
 
     fn expect(&mut self, code: &str, operands: &[String]) -> Result<(), EpdError> {

@@ -45,6 +45,10 @@ pub fn operations(text: &str) -> Result<Vec<Operation>, EpdError> {
 }
 
 impl Operation {
+    pub fn is_standard(&self) -> bool {
+        OPCODES.contains(&self.code.as_str()) || COMMENT_OPCODES.contains(&self.code.as_str())
+    }
+
     fn is_ended_by(&self, word: &str, precedes_quote: bool) -> bool {
         let (code, word) = (self.code.as_str(), word.to_ascii_lowercase());
         let takes_text = ["id", "c0", "c9"].contains(&code) || COMMENT_OPCODES.contains(&code);

@@ -52,6 +52,17 @@ fn a_draw_a_link_and_escapes_are_read() {
 }
 
 #[test]
+fn a_mistyped_field_is_refused_and_a_label_is_not() {
+    let board = "k7/8/8/8/8/8/8/4K2R";
+    for rest in ["black", "b KQx - 0 1", "b - e9 97 60"] {
+        assert!(matches!(parse(&format!("{board} {rest}")), Err(EpdError::Field(_))), "{rest}");
+    }
+    for rest in ["b,lost", "b; lost", "b # lost", "b c0 lost", "b - - lost", "b - - 0 1,1-0"] {
+        assert_eq!(parse(&format!("{board} {rest}")).unwrap().to_string(), format!("{board} b - -"));
+    }
+}
+
+#[test]
 fn bad_lines_name_the_cause() {
     for (rest, cause) in [
         ("bm Qd1;", "'Qd1' is illegal"),

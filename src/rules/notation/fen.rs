@@ -56,7 +56,7 @@ pub fn split_fen(text: &str) -> (&str, &str) {
     let mut end = 0;
     for field in 0..6 {
         let rest = text[end..].trim_start();
-        let word = rest.split(|c: char| c.is_whitespace() || c == ';').next().unwrap_or_default();
+        let word = rest.split(|c: char| c.is_whitespace() || c == ';' || c == ',').next().unwrap_or_default();
         let plain = plain_dashes(word.trim_end_matches(QUOTES)).to_ascii_lowercase();
         let fits = match field {
             0 => true,

@@ -76,9 +76,12 @@ impl Store {
     pub fn set_options(&self, options: Options) {
         self.max_men.store(options.max_men.min(MAX_MEN), Relaxed);
         self.budget.store(options.memory_mib.saturating_mul(1 << 20), Relaxed);
-        if std::mem::replace(&mut *lock(&self.options), options.clone()).cache != options.cache {
+        let old = std::mem::replace(&mut *lock(&self.options), options.clone());
+        if old.cache != options.cache {
             self.in_files().iter().for_each(|table| self.close(table.key));
             *lock(&self.cache_use) = CacheUse::default();
+        } else if options.cache_mib < old.cache_mib {
+            self.trim_cache();
         }
         self.evict();
     }
@@ -240,7 +243,7 @@ impl Store {
         let Options { cache: Some(folder), cache_mib, .. } = self.options() else { return };
         let (cap, mut usage) = (cache_mib.saturating_mul(1 << 20), lock(&self.cache_use));
         let fits = |measured: u64| measured + usage.written_since <= cap && usage.written_since < REMEASURE_AFTER;
-        if usage.written_since == 0 || usage.measured.is_some_and(fits) {
+        if usage.measured.map_or(usage.written_since == 0, fits) {
             return;
         }
         // A file was marked when it was opened, but may have been in use ever since.

@@ -117,6 +117,19 @@ fn the_cap_drops_the_least_recently_used_and_nothing_of_the_users() {
 }
 
 #[test]
+fn a_lower_cap_trims_the_cache_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let tablebase = cached(folder.path());
+    tablebase.solve(&[ending("KBNK"), ending("KRNK")]).unwrap();
+    let bytes = || Cache::at(folder.path()).list().unwrap().iter().map(|cached| cached.bytes).sum::<u64>();
+    assert!(bytes() > 1 << 20);
+    let mut options = tablebase.options();
+    options.cache_mib = 1;
+    tablebase.set_options(options);
+    assert!(bytes() <= 1 << 20);
+}
+
+#[test]
 fn cancelling_ends_a_solve_in_the_middle_of_a_slice_and_keeps_those_that_are_finished() {
     let (plain, cancel, steps) = (tablebase(|options| options.threads = 1), Cancel::new(), Arc::new(Mutex::new(0)));
     let (token, count) = (cancel.clone(), Arc::clone(&steps));

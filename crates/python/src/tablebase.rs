@@ -1,0 +1,231 @@
+//! The class `Tablebase`. Its comments are its docstrings, and `torres.pyi` has its types.
+
+use std::path::PathBuf;
+
+use pyo3::{
+    exceptions::{PyKeyError, PyTypeError, PyValueError},
+    prelude::*,
+    types::{PyBytes, PyDict, PyString, PyTuple},
+};
+use shakmaty::{CastlingMode, Chess};
+use torres_tablebase::{Metric, Options};
+
+use crate::{
+    board,
+    errors::if_found,
+    tables::Holder,
+    values::{metric_named, value},
+};
+
+/// How many positions `probe_many` answers between two chances for signals and other threads.
+const BATCH: usize = 4096;
+const LEAST_MEMORY_MIB: usize = 16;
+
+/// Endgame tables that stand in for those of `chess.syzygy` and `chess.gaviota`. See `open_tablebase`.
+///
+/// Each method takes a `chess.Board` or a FEN, and answers for the side to move. It solves what the position needs,
+/// or reads that from the cache. Threads may share a tablebase, and it can be pickled or inherited by a fork.
+#[pyclass(frozen, module = "torres")]
+pub struct Tablebase(Holder);
+
+#[derive(FromPyObject)]
+pub enum CacheChoice {
+    Switch(bool),
+    Folder(PathBuf),
+}
+
+/// Opens the tables of up to five men. Nothing is downloaded, and nothing is solved before a probe needs it.
+///
+/// `cache` is the folder for solved tables: True for the one that the engine uses, or False for none.
+/// `cache_size` is its cap in MiB, and 0 lifts that. `memory` is the budget in MiB for tables and solving.
+/// `threads` is how many solve at once; the default is one for each core.
+#[pyfunction]
+#[pyo3(
+    signature = (*, cache = CacheChoice::Switch(true), cache_size = 2048, memory = 1024, threads = None),
+    text_signature = "(*, cache=True, cache_size=2048, memory=1024, threads=None)"
+)]
+pub fn open_tablebase(
+    cache: CacheChoice,
+    cache_size: u64,
+    memory: usize,
+    threads: Option<usize>,
+) -> PyResult<Tablebase> {
+    if memory < LEAST_MEMORY_MIB || threads == Some(0) {
+        return Err(PyValueError::new_err(format!(
+            "memory must be at least {LEAST_MEMORY_MIB}, and threads at least 1"
+        )));
+    }
+    let mut options = Options::default();
+    options.cache = match cache {
+        CacheChoice::Switch(is_on) => options.cache.filter(|_| is_on),
+        CacheChoice::Folder(folder) => Some(std::path::absolute(folder)?),
+    };
+    options.cache_mib = if cache_size == 0 { u64::MAX } else { cache_size };
+    (options.memory_mib, options.threads) = (memory, threads.unwrap_or(options.threads));
+    Ok(Tablebase(Holder::new(options)))
+}
+
+impl Tablebase {
+    fn probe(&self, board: &Bound<'_, PyAny>, metric: Metric) -> PyResult<i16> {
+        let position = board::position(board)?;
+        self.0.tables(board.py())?.ask(board.py(), |tables| value(tables, &position, metric))
+    }
+
+    fn get(&self, board: &Bound<'_, PyAny>, metric: Metric, default: Option<Py<PyAny>>) -> PyResult<Option<Py<PyAny>>> {
+        let Some(value) = if_found(board.py(), self.probe(board, metric))? else { return Ok(default) };
+        Ok(Some(value.into_pyobject(board.py())?.into_any().unbind()))
+    }
+}
+
+/// Names the position at fault, and keeps the kind of the error.
+fn at_index(py: Python<'_>, error: PyErr, index: usize) -> PyErr {
+    let cause = error.value(py).getattr("args").and_then(|arguments| arguments.get_item(0));
+    let is_ours = error.is_instance_of::<PyKeyError>(py)
+        || error.get_type(py).is(py.get_type::<PyValueError>())
+        || error.get_type(py).is(py.get_type::<PyTypeError>());
+    match cause {
+        Ok(cause) if is_ours => PyErr::from_type(error.get_type(py), format!("position {index}: {cause}")),
+        _ => error,
+    }
+}
+
+#[pymethods]
+impl Tablebase {
+    /// The result as Syzygy has it, with a fresh clock: 2 for a win, 0 for a draw and -2 for a loss, and 1 or -1 for
+    /// a win or a loss that the fifty-move rule makes a draw.
+    ///
+    /// Raises KeyError for more than five men, a castling right or an illegal position.
+    fn probe_wdl(&self, board: &Bound<'_, PyAny>) -> PyResult<i16> {
+        self.probe(board, Metric::Wdl)
+    }
+
+    /// The plies to the next capture, pawn move or mate, as Syzygy has them but never rounded: negative in a loss, 0
+    /// in a draw, -1 when mated, and beyond 100 where the fifty-move rule makes a draw. Raises as `probe_wdl` does.
+    fn probe_dtz(&self, board: &Bound<'_, PyAny>) -> PyResult<i16> {
+        self.probe(board, Metric::Dtz)
+    }
+
+    /// The plies to mate as Gaviota has them, with no fifty-move rule: negative in a loss, and 0 in a draw or when
+    /// mated. Raises as `probe_wdl` does.
+    fn probe_dtm(&self, board: &Bound<'_, PyAny>) -> PyResult<i16> {
+        self.probe(board, Metric::Dtm)
+    }
+
+    /// `probe_wdl`, with `default` in place of a KeyError.
+    #[pyo3(signature = (board, default = None))]
+    fn get_wdl(&self, board: &Bound<'_, PyAny>, default: Option<Py<PyAny>>) -> PyResult<Option<Py<PyAny>>> {
+        self.get(board, Metric::Wdl, default)
+    }
+
+    /// `probe_dtz`, with `default` in place of a KeyError.
+    #[pyo3(signature = (board, default = None))]
+    fn get_dtz(&self, board: &Bound<'_, PyAny>, default: Option<Py<PyAny>>) -> PyResult<Option<Py<PyAny>>> {
+        self.get(board, Metric::Dtz, default)
+    }
+
+    /// `probe_dtm`, with `default` in place of a KeyError.
+    #[pyo3(signature = (board, default = None))]
+    fn get_dtm(&self, board: &Bound<'_, PyAny>, default: Option<Py<PyAny>>) -> PyResult<Option<Py<PyAny>>> {
+        self.get(board, Metric::Dtm, default)
+    }
+
+    /// The moves that mate soonest, resist longest or keep the draw; none if the game is over. They are `chess.Move`s
+    /// for a board, and UCI strings for a FEN.
+    ///
+    /// Unlike a probe, this heeds castling rights, the clock, and the repetitions among a board's moves.
+    fn best_moves<'py>(&self, board: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let (py, game) = (board.py(), board::game(board)?);
+        let best = self.0.tables(py)?.ask(py, |tables| tables.best_moves(&game))?;
+        let is_fen = board.is_instance_of::<PyString>();
+        let mode = match is_fen {
+            true => shakmaty::Position::castles(game.position()).mode(),
+            false => CastlingMode::from_chess960(board.getattr("chess960")?.is_truthy()?),
+        };
+        let mut moves = Vec::new();
+        for legal in best {
+            let text = PyString::new(py, &legal.to_uci(mode).to_string()).into_any();
+            moves.push(if is_fen {
+                text
+            } else {
+                py.import("chess")?.getattr("Move")?.call_method1("from_uci", (text,))?
+            });
+        }
+        Ok(moves)
+    }
+
+    /// Probes each of many positions. Returns, for each of the `metrics`, an `array.array` of 16-bit integers in the
+    /// order of the positions, which `numpy.asarray` takes without a copy.
+    ///
+    /// A position that would raise KeyError gets `default`, if that is given.
+    #[pyo3(
+        signature = (boards, metrics = vec!["wdl".to_owned(), "dtz".to_owned(), "dtm".to_owned()], *, default = None),
+        text_signature = "($self, boards, metrics=['wdl', 'dtz', 'dtm'], *, default=None)"
+    )]
+    fn probe_many<'py>(
+        &self,
+        boards: &Bound<'py, PyAny>,
+        metrics: Vec<String>,
+        default: Option<i16>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let py = boards.py();
+        if boards.is_instance_of::<PyString>() {
+            return Err(PyTypeError::new_err("expected many positions, not one FEN"));
+        }
+        let wanted = metrics.iter().map(|name| metric_named(name)).collect::<PyResult<Vec<_>>>()?;
+        let (tables, mut columns) = (self.0.tables(py)?, vec![Vec::<u8>::new(); wanted.len()]);
+        let (mut boards, mut batch) = (boards.try_iter()?.enumerate(), Vec::<Option<Chess>>::new());
+        loop {
+            batch.clear();
+            for (index, board) in boards.by_ref().take(BATCH) {
+                let position = board::position(&board?);
+                let position = if default.is_some() { if_found(py, position) } else { position.map(Some) };
+                batch.push(position.map_err(|error| at_index(py, error, index))?);
+            }
+            tables.solve(py, |tables| {
+                for (column, &metric) in columns.iter_mut().zip(&wanted) {
+                    for position in &batch {
+                        let value = position.as_ref().map(|position| value(tables, position, metric)).transpose()?;
+                        column.extend(value.or(default).unwrap_or_default().to_ne_bytes());
+                    }
+                }
+                Ok(())
+            })?;
+            py.check_signals()?;
+            if batch.len() < BATCH {
+                break;
+            }
+        }
+        let (arrays, array) = (PyDict::new(py), py.import("array")?.getattr("array")?);
+        for (name, column) in metrics.into_iter().zip(columns) {
+            arrays.set_item(name, array.call1(("h", PyBytes::new(py, &column)))?)?;
+        }
+        Ok(arrays)
+    }
+
+    /// Frees the tables' memory. Later probes raise KeyError, and the cache stays.
+    fn close(&self) {
+        self.0.close();
+    }
+
+    fn __enter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, _exception: &Bound<'_, PyTuple>) {
+        self.close();
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>)> {
+        let (options, keywords) = (&self.0.options, PyDict::new(py));
+        match &options.cache {
+            Some(folder) => keywords.set_item("cache", folder)?,
+            None => keywords.set_item("cache", false)?,
+        }
+        keywords.set_item("cache_size", options.cache_mib)?;
+        keywords.set_item("memory", options.memory_mib)?;
+        keywords.set_item("threads", options.threads)?;
+        let open = py.import("torres")?.getattr("open_tablebase")?;
+        Ok((py.import("functools")?.call_method("partial", (open,), Some(&keywords))?, PyTuple::empty(py)))
+    }
+}
