@@ -1,6 +1,7 @@
 //! The Python module `torres`. Its users' manual is this crate's README.
 
 mod board;
+mod bulk;
 mod errors;
 mod tablebase;
 mod tables;

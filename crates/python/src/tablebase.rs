@@ -3,22 +3,15 @@
 use std::path::PathBuf;
 
 use pyo3::{
-    exceptions::{PyKeyError, PyTypeError, PyValueError},
+    exceptions::PyValueError,
     prelude::*,
-    types::{PyBytes, PyDict, PyString, PyTuple},
+    types::{PyDict, PyString, PyTuple},
 };
-use shakmaty::{CastlingMode, Chess};
+use shakmaty::{CastlingMode, Position};
 use torres_tablebase::{Metric, Options};
 
-use crate::{
-    board,
-    errors::if_found,
-    tables::Holder,
-    values::{metric_named, value},
-};
+use crate::{board, bulk, errors::if_found, tables::Holder, values::value};
 
-/// How many positions `probe_many` answers between two chances for signals and other threads.
-const BATCH: usize = 4096;
 const LEAST_MEMORY_MIB: usize = 16;
 
 /// Endgame tables that stand in for those of `chess.syzygy` and `chess.gaviota`. See `open_tablebase`.
@@ -77,18 +70,6 @@ impl Tablebase {
     }
 }
 
-/// Names the position at fault, and keeps the kind of the error.
-fn at_index(py: Python<'_>, error: PyErr, index: usize) -> PyErr {
-    let cause = error.value(py).getattr("args").and_then(|arguments| arguments.get_item(0));
-    let is_ours = error.is_instance_of::<PyKeyError>(py)
-        || error.get_type(py).is(py.get_type::<PyValueError>())
-        || error.get_type(py).is(py.get_type::<PyTypeError>());
-    match cause {
-        Ok(cause) if is_ours => PyErr::from_type(error.get_type(py), format!("position {index}: {cause}")),
-        _ => error,
-    }
-}
-
 #[pymethods]
 impl Tablebase {
     /// The result as Syzygy has it, with a fresh clock: 2 for a win, 0 for a draw and -2 for a loss, and 1 or -1 for
@@ -138,7 +119,7 @@ impl Tablebase {
         let best = self.0.tables(py)?.ask(py, |tables| tables.best_moves(&game))?;
         let is_fen = board.is_instance_of::<PyString>();
         let mode = match is_fen {
-            true => shakmaty::Position::castles(game.position()).mode(),
+            true => game.position().castles().mode(),
             false => CastlingMode::from_chess960(board.getattr("chess960")?.is_truthy()?),
         };
         let mut moves = Vec::new();
@@ -167,39 +148,8 @@ impl Tablebase {
         metrics: Vec<String>,
         default: Option<i16>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let py = boards.py();
-        if boards.is_instance_of::<PyString>() {
-            return Err(PyTypeError::new_err("expected many positions, not one FEN"));
-        }
-        let wanted = metrics.iter().map(|name| metric_named(name)).collect::<PyResult<Vec<_>>>()?;
-        let (tables, mut columns) = (self.0.tables(py)?, vec![Vec::<u8>::new(); wanted.len()]);
-        let (mut boards, mut batch) = (boards.try_iter()?.enumerate(), Vec::<Option<Chess>>::new());
-        loop {
-            batch.clear();
-            for (index, board) in boards.by_ref().take(BATCH) {
-                let position = board::position(&board?);
-                let position = if default.is_some() { if_found(py, position) } else { position.map(Some) };
-                batch.push(position.map_err(|error| at_index(py, error, index))?);
-            }
-            tables.solve(py, |tables| {
-                for (column, &metric) in columns.iter_mut().zip(&wanted) {
-                    for position in &batch {
-                        let value = position.as_ref().map(|position| value(tables, position, metric)).transpose()?;
-                        column.extend(value.or(default).unwrap_or_default().to_ne_bytes());
-                    }
-                }
-                Ok(())
-            })?;
-            py.check_signals()?;
-            if batch.len() < BATCH {
-                break;
-            }
-        }
-        let (arrays, array) = (PyDict::new(py), py.import("array")?.getattr("array")?);
-        for (name, column) in metrics.into_iter().zip(columns) {
-            arrays.set_item(name, array.call1(("h", PyBytes::new(py, &column)))?)?;
-        }
-        Ok(arrays)
+        let tables = self.0.tables(boards.py())?;
+        bulk::probe_many(&tables, boards, &metrics, default)
     }
 
     /// Frees the tables' memory. Later probes raise KeyError, and the cache stays.

@@ -4,7 +4,7 @@ use std::{
     sync::{
         Arc, Mutex, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
-        mpsc::{self, RecvTimeoutError},
+        mpsc::{self, Receiver, RecvTimeoutError},
     },
     thread,
     time::Duration,
@@ -52,37 +52,38 @@ impl Tables {
     /// Does `work` at once if it needs no solve, and otherwise as [`Tables::solve`] does.
     pub fn ask<T: Send>(&self, py: Python<'_>, work: impl Fn(&Tablebase) -> Result<T, Error> + Send) -> PyResult<T> {
         match work(&self.solved) {
-            Err(Error::NotSolved) => self.solve(py, work),
+            Err(Error::NotSolved) => self.solve(py, work, || Ok(())),
             outcome => outcome.map_err(|error| errors::from_tables(py, &error)),
         }
     }
 
-    /// Does `work` on another thread and without the interpreter's lock. A signal's exception cancels it.
+    /// Does `work` on another thread. This one does `meanwhile`, and then waits without the interpreter's lock. An
+    /// exception, such as a signal's, cancels the work.
     pub fn solve<T: Send>(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&Tablebase) -> Result<T, Error> + Send,
+        meanwhile: impl FnOnce() -> PyResult<()>,
     ) -> PyResult<T> {
         let cancel = Cancel::new();
         let tables = self.solving.with_cancel(cancel.clone());
-        let outcome = py.detach(|| {
-            thread::scope(|scope| {
-                let (sender, receiver) = mpsc::channel();
-                thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&tables))))?;
-                loop {
-                    match receiver.recv_timeout(SIGNALS_EVERY) {
-                        Ok(outcome) => return Ok(outcome),
-                        Err(RecvTimeoutError::Disconnected) => {
-                            return Err(PyRuntimeError::new_err("the solver failed"));
-                        }
-                        Err(RecvTimeoutError::Timeout) => {
-                            Python::attach(|py| py.check_signals()).inspect_err(|_| cancel.cancel())?;
-                        }
-                    }
-                }
-            })
+        let outcome = thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&tables))))?;
+            meanwhile().and_then(|()| py.detach(move || receive(&receiver))).inspect_err(|_| cancel.cancel())
         })?;
         outcome.map_err(|error| errors::from_tables(py, &error))
+    }
+}
+
+/// Lets the interpreter handle signals while it waits.
+fn receive<T>(receiver: &Receiver<T>) -> PyResult<T> {
+    loop {
+        match receiver.recv_timeout(SIGNALS_EVERY) {
+            Ok(message) => return Ok(message),
+            Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("the solver failed")),
+            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+        }
     }
 }
 

@@ -1,17 +1,7 @@
 //! The tables' values as python-chess's integers.
 
-use pyo3::{exceptions::PyValueError, prelude::*};
 use shakmaty::Chess;
 use torres_tablebase::{Dtm, Dtz, Error, Metric, Tablebase};
-
-pub fn metric_named(name: &str) -> PyResult<Metric> {
-    match name {
-        "wdl" => Ok(Metric::Wdl),
-        "dtz" => Ok(Metric::Dtz),
-        "dtm" => Ok(Metric::Dtm),
-        _ => Err(PyValueError::new_err(format!("the metrics are 'wdl', 'dtz' and 'dtm', not '{name}'"))),
-    }
-}
 
 /// For a side that is mated, Syzygy has a distance of -1, and Gaviota one of 0.
 pub fn value(tables: &Tablebase, position: &Chess, metric: Metric) -> Result<i16, Error> {
