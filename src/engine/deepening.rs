@@ -14,7 +14,8 @@ use crate::search::{Iteration, MAX_DEPTH, Noise, Request, Search};
 /// How deep a move with a proven distance to zeroing waits for the search to find a mate, when a clock runs.
 const MATE_HUNT_DEPTH: u32 = 12;
 
-const RIVAL_HASH_MIB: usize = 4;
+/// For the searches beside the main one: of a rival, and of a safe move.
+const SIDE_HASH_MIB: usize = 4;
 
 /// The best of the moves besides `best`. It has a search and a table of its own, so that it cannot sway the choice.
 fn rival(
@@ -39,6 +40,16 @@ fn rival(
     // The main search has found every other move to be no better.
     let rival = rival?;
     Some(if rival.score.centipawns() > best.score.centipawns() { Record { score: best.score, ..rival } } else { rival })
+}
+
+/// The best of the request's moves, as far as time allows.
+fn best_of(request: &Request<'_>, search: &mut Search, must_stop: &dyn Fn() -> bool) -> Option<Record> {
+    let mut best = None;
+    search.run(&Request { lines: 1, threads: 1, ..*request }, must_stop, &mut |iteration| {
+        best = iteration.lines.into_iter().next().map(Record::from);
+        true
+    });
+    best
 }
 
 /// Searches until a limit is reached or `is_overtaken` says that a better answer has come. With a `ranking`, it
@@ -76,7 +87,8 @@ pub fn deepen(
         noise: settings.strength.map_or(Noise::default(), |strength| strength.noise),
     };
     let must_stop = &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken();
-    let (mut latest, mut rival_search, mut pace) = (Analysis::default(), None, Pace::default());
+    let (mut latest, mut pace) = (Analysis::default(), Pace::default());
+    let (mut rival_search, mut safe_search) = (None, None);
     search.run(&request, must_stop, &mut |Iteration { depth, deepest, nodes, table_hits, focus, lines }| {
         if !latest.records.is_empty() && is_overtaken() {
             return false;
@@ -89,11 +101,19 @@ pub fn deepen(
         }
         if let Some(proof) = task.proof {
             records = proof::merged(proof, records);
+            if let Some(moves) = &proof::safer_than(proof, &records[0]) {
+                let search = safe_search.get_or_insert_with(|| Search::new(SIDE_HASH_MIB));
+                let safe = best_of(&Request { depth, moves, ..request }, search, must_stop);
+                for safe in proof::merged(proof, Vec::from_iter(safe)) {
+                    records.retain(|record| record.first() != safe.first());
+                    records.insert(0, safe);
+                }
+            }
         }
         let earlier = std::mem::replace(&mut latest, counts.showing(records, settings.lines));
         (task.report)(Report::Analysis(&latest));
         if settings.wants_rival && latest.rival.is_none() {
-            let search = rival_search.get_or_insert_with(|| Search::new(RIVAL_HASH_MIB));
+            let search = rival_search.get_or_insert_with(|| Search::new(SIDE_HASH_MIB));
             let moves = if task.proof.is_some() { task.allowed } else { request.moves };
             latest.rival = rival(&Request { depth, moves, ..request }, search, must_stop, &latest.records[0], earlier);
             if let Some(proof) = task.proof {

@@ -17,6 +17,8 @@ const COUNTED_WORK: u64 = 300_000;
 /// and what the other moves get once the best is known, where the user waits and where not.
 const THOROUGH_WORK: u64 = 1_500_000;
 const HASTY_WORK: u64 = 30_000;
+/// In centipawns: what the search must see in an open move, to give up a proven draw for it.
+const WORTH_THE_RISK: i32 = 300;
 /// Where the tables are capped below five men, the user wants a small footprint.
 const SMALL_MEMORY_MIB: usize = 128;
 
@@ -68,6 +70,14 @@ pub fn choices(proof: &Proof, lines: usize) -> Vec<Move> {
         }
     }
     moves
+}
+
+/// The moves that are proven not to lose, if there are some, and the search's choice risks a loss for no clear win.
+pub fn safer_than(proof: &Proof, choice: &Record) -> Option<Vec<Move>> {
+    let safe = proof.moves.iter().filter(|proven| proven.bounds.at_least >= Outcome::Draw);
+    let safe: Vec<Move> = safe.map(|proven| proven.legal).collect();
+    let is_rash = !safe.contains(&choice.first()) && choice.score.centipawns() < WORTH_THE_RISK;
+    (is_rash && !safe.is_empty()).then_some(safe)
 }
 
 /// The searched lines, with what is proven of them. A mate that the search has found stands.

@@ -9,6 +9,7 @@ use crate::{
     diagnose::samples,
     endings::tests::{TABLES, game, quick},
     network::{Kind, Network},
+    prover::{Bounds, Outcome, Proof, ProvenMove},
     rules::{Game, after, uci},
 };
 
@@ -180,5 +181,26 @@ fn syzygy_files_keep_the_result_and_the_search_finds_the_mate() {
             let (best, own) = (verdicts[0].1, verdicts.iter().find(|(legal, _)| *legal == chosen.first()).unwrap().1);
             assert!(own.result() == best.result() && (best < Verdict::Mates(3) || own == best), "{game:?}");
         }
+    }
+}
+
+#[test]
+fn a_proven_draw_is_given_up_only_for_a_clear_win() {
+    let mut engine = Engine::new(TABLES.clone());
+    for (fen, safe, is_kept) in
+        [("8/7p/8/8/5p2/5PP1/2k5/4K3 b", "h7h6", true), ("7k/P7/8/8/8/8/PP5p/7K w", "b2b3", false)]
+    {
+        let game = game(fen, "");
+        let mut moves = Vec::new();
+        for legal in game.position().legal_moves() {
+            let at_least = if uci(legal) == safe { Outcome::Draw } else { Outcome::Loss };
+            moves.push(ProvenMove { legal, bounds: Bounds { at_least, ..Bounds::OPEN }, plies: 1 });
+        }
+        moves.sort_by_key(|proven| std::cmp::Reverse(proven.bounds));
+        let (limits, proof) = (&depth(4), Some(&Proof { moves, shortfall: None }));
+        let (settings, signals, allowed) = (&engine.settings, &Signals::new(false), &limits.allowed(game.position()));
+        let task = task::Task { game: &game, allowed, settings, limits, signals, budget: None, proof, report: &|_| () };
+        let analysis = deepening::deepen(&task, None, &mut engine.search, None, &|| false);
+        assert_eq!(uci(analysis.records[0].first()) == safe, is_kept, "{fen}");
     }
 }
