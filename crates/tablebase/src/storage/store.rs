@@ -216,11 +216,11 @@ impl Store {
         self.losses.load(Relaxed)
     }
 
-    /// Tables never get more than half of the budget. An allocator seldom returns their small blocks to the system, so
-    /// what they have once held is of no use to the solver.
+    /// Tables get somewhat less than half of the budget. An allocator seldom returns their small blocks to the system,
+    /// so what they have once held, with the gaps between the blocks, is of no use to the solver.
     fn evict(&self) {
         let budget = self.budget.load(Relaxed);
-        let limit = (budget / 2).min(budget.saturating_sub(self.reserved_bytes.load(Relaxed)));
+        let limit = (budget / 16 * 7).min(budget.saturating_sub(self.reserved_bytes.load(Relaxed)));
         if self.table_bytes.load(Relaxed) <= limit {
             return;
         }
