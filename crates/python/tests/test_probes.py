@@ -111,5 +111,5 @@ def test_best_moves_heed_castling_and_repetition(tables):
         board.push_san(san)
     board.pop()
     assert tables.best_moves(board) == [board.parse_san("Kd6")]
-    assert "d5d6" not in tables.best_moves(board.fen())
+    assert len(tables.best_moves(board.fen())) > 1
     assert len(board.move_stack) == 7

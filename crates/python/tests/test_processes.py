@@ -11,8 +11,8 @@ import pytest
 import torres
 
 FOUR_MEN = ["8/2K5/4B3/3N4/8/8/4k3/8 b", "8/8/8/3k4/3r4/8/8/KQ6 w", "8/2k5/8/8/2K5/4p3/P7/8 b"]
-# From an empty cache it needs minutes.
-SLOW = "4k3/4p3/8/8/8/8/3PP3/4K3 w"
+# Each pawn can promote, so it needs dozens of five-man endings.
+SLOW = "4k3/p7/8/8/8/8/3PP3/4K3 w"
 INHERITED = torres.open_tablebase(cache=False)
 
 
