@@ -197,7 +197,7 @@ fn a_proven_draw_is_given_up_only_for_a_clear_win() {
             moves.push(ProvenMove { legal, bounds: Bounds { at_least, ..Bounds::OPEN }, plies: 1 });
         }
         moves.sort_by_key(|proven| std::cmp::Reverse(proven.bounds));
-        let (limits, proof) = (&depth(4), Some(&Proof { moves, shortfall: None }));
+        let (limits, proof) = (&depth(10), Some(&Proof { moves, shortfall: None }));
         let (settings, signals, allowed) = (&engine.settings, &Signals::new(false), &limits.allowed(game.position()));
         let task = task::Task { game: &game, allowed, settings, limits, signals, budget: None, proof, report: &|_| () };
         let analysis = deepening::deepen(&task, None, &mut engine.search, None, &|| false);
