@@ -3,30 +3,20 @@
 
 mod common;
 
-use std::{os::unix::fs::PermissionsExt, process::Command};
-
 use common::*;
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
-fn engine(scratch: &Scratch, script: &str) -> String {
-    // A file that this process wrote may be held open by another test's child, and then cannot be run.
-    let (draft, path) = (scratch.write("draft", format!("#!/bin/sh\n{script}\n")), scratch.path("engine"));
-    assert!(Command::new("cp").args([&draft, &path]).status().unwrap().success());
-    std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
-    path
-}
-
 /// An engine that runs this on `go`.
 fn on_go(scratch: &Scratch, go: &str) -> String {
     let cases = format!("uci) echo uciok;; isready) echo readyok;; go) {go};;");
-    engine(scratch, &format!("while read -r word rest; do case $word in {cases} esac; done"))
+    scratch.program(&format!("while read -r word rest; do case $word in {cases} esac; done"))
 }
 
 /// Torres, with each line to it passed through one piece of shell, and each line from it through another.
 fn filtered(scratch: &Scratch, input: &str, output: &str) -> String {
     let filter = |change| format!("while read -r line; do {change}; printf '%s\\n' \"$line\"; done");
-    engine(scratch, &format!("{} | '{BINARY}' | {}", filter(input), filter(output)))
+    scratch.program(&format!("{} | '{BINARY}' | {}", filter(input), filter(output)))
 }
 
 fn suite_error(scratch: &Scratch, engine: &str) -> String {
@@ -76,7 +66,7 @@ fn an_opening_book_is_turned_off_unless_the_user_turns_it_on() {
         setoption) book=${rest##* };;
         go) if $book; then echo bestmove d2d4; else echo bestmove e2e4; fi;;
     esac; done";
-    let (engine, file) = (engine(&scratch, script), scratch.write("a.epd", format!("{START} am a3;")));
+    let (engine, file) = (scratch.program(script), scratch.write("a.epd", format!("{START} am a3;")));
     let played =
         |options: &[&str]| json(&[&["suite", &file, "--engine", &engine], options].concat())["entries"][0].take();
     assert_eq!(played(&[])["move"], "e4");
@@ -86,7 +76,7 @@ fn an_opening_book_is_turned_off_unless_the_user_turns_it_on() {
 #[test]
 fn an_engine_that_dies_has_its_last_words_shown() {
     let scratch = Scratch::new();
-    let message = suite_error(&scratch, &engine(&scratch, "echo libcudart is missing >&2; exit 127"));
+    let message = suite_error(&scratch, &scratch.program("echo libcudart is missing >&2; exit 127"));
     assert!(["'uciok'", "127", "libcudart is missing"].iter().all(|part| message.contains(part)), "{message}");
     let go = "yes chatter | head -n 100000 >&2; yes chatter | head -n 1000; printf '%9999s\\n' x | tr ' ' x;
         echo info string no network; printf 'out of \\033[2J memory' >&2; exit 3";

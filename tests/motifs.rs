@@ -129,7 +129,7 @@ fn no_message_repeats_much_of_its_input() {
     for (pool, cause) in [
         (format!(r#"{{"version":"{long}"}}"#), "line 1"),
         (format!("{heading}\n\"{long}\""), "line 2"),
-        (format!("{heading}\n{{\"game\":1,\"white_ahead\":[\"{long}\"],\"black_ahead\":[]}}"), "FEN"),
+        (format!("{heading}\n{{\"game\":5,\"white_ahead\":[\"{long}\"],\"black_ahead\":[]}}"), "FEN"),
     ] {
         is_short(refusal(&["motifs", "evaluate", "--pool", &scratch.write("bad.jsonl", pool)]), cause);
     }

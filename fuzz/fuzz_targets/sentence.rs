@@ -2,11 +2,8 @@
 #![no_main]
 
 use shakmaty::Color;
-use torres_fuzz::{
-    POSITIONS, check_message,
-    motif::{Scene, Source},
-    rules::parse_fen,
-};
+use torres_fuzz::{POSITIONS, check_message, motif::Scene, rules::parse_fen};
+use torres_motifs::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sentence = String::from_utf8_lossy(bytes).into_owned();

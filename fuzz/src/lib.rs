@@ -5,6 +5,11 @@
 pub mod command;
 #[path = "../../src/formats/mod.rs"]
 pub mod formats;
+#[path = "../../src/go"]
+pub mod go {
+    pub mod rules;
+    pub mod sgf;
+}
 #[path = "../../src/engine/limits.rs"]
 #[allow(dead_code, reason = "only the type is needed")]
 mod limits;

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     endings::QUICK_MEN,
     explain::ExplanationJson,
-    formats::{self, pgn},
+    formats::pgn,
     rules::counted,
     study::{Remark, review},
 };
@@ -55,7 +55,7 @@ struct Mistake {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let path = &arguments.file;
-    let chunks = pgn::chunks(formats::open(path).map_err(about(path))?);
+    let chunks = pgn::chunks(torres_text::open(path).map_err(about(path))?);
     let mut explainer =
         arguments.explainer.explainer_waiting(arguments.tables.tables_of(QUICK_MEN), MAX_MEN, PROOF_TIME)?;
     let (mut output, bar) = (io::BufWriter::new(io::stdout().lock()), progress_through(path));

@@ -125,6 +125,10 @@ pub fn network(name: &Path) -> Outcome<std::sync::Arc<Network>> {
     }
 }
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, std::num::NonZero::get)
+}
+
 /// Makes an error name the file that it is about.
 pub fn about<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("{}: {error}", path.display())

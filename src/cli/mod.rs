@@ -8,6 +8,7 @@ mod common;
 mod diagnose;
 mod explain;
 mod export;
+mod go;
 mod manual;
 mod map;
 mod motifs;
@@ -43,6 +44,7 @@ enum Command {
     Samples(samples::Arguments),
     Bench(bench::Arguments),
     Motifs(motifs::Arguments),
+    Go(go::Arguments),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -67,6 +69,7 @@ pub fn run() -> ExitCode {
         Some(Command::Samples(arguments)) => samples::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Motifs(arguments)) => motifs::run(&arguments),
+        Some(Command::Go(arguments)) => go::run(&arguments),
         Some(Command::Completions(arguments)) => manual::completions(&arguments, Arguments::command()),
         Some(Command::Man(arguments)) => manual::man(&arguments, Arguments::command()),
     };

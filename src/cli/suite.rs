@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     engine::{Analyst, Limits},
-    formats::{self, epd},
+    formats::epd,
     rules::counted,
     study::{Graded, Wanted, compose, grade},
 };
@@ -101,7 +101,7 @@ fn write(arguments: &Arguments) -> Outcome {
 
 fn examine(arguments: &Arguments, path: &Path) -> Outcome {
     let entries =
-        epd::entries(formats::open(path).map_err(about(path))?, arguments.variant.mode()).take(MOST_ENTRIES + 1);
+        epd::entries(torres_text::open(path).map_err(about(path))?, arguments.variant.mode()).take(MOST_ENTRIES + 1);
     let entries = entries.collect::<Result<Vec<_>, _>>().map_err(about(path))?;
     match entries.len() {
         0 => return Err(about(path)("there is no EPD position in this file").into()),

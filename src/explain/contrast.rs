@@ -3,15 +3,15 @@
 use std::time::Instant;
 
 use shakmaty::{Chess, Move, Position};
+use torres_motifs::{LINE_PLIES, Rejection, chosen, pool::GAMES};
 use torres_tablebase::{Dtm, Material, Tablebase};
 
 use super::{
-    ExplainError, Explanation, Library,
+    ExplainError, Explanation, Library, embedded,
     fault::fault,
-    fit::LINE_PLIES,
     ideas::{self, Oracle},
     outcome::{describe, is_plain, played},
-    pool::{self, GAMES, MISTAKE},
+    pool::{self, MISTAKE},
     reasons::{self, Reason},
 };
 use crate::{
@@ -228,7 +228,7 @@ impl Explainer {
             let is_over = after_line(&position, &worse.line[..worse.line.len().min(2)]).is_game_over();
             if !(is_told || is_over && fault.is_some()) {
                 let fitting = self.reasons(&position, ending.as_ref(), &best, worse)?;
-                reasons = reasons::chosen(fitting, MOST_REASONS - ideas.len());
+                reasons = chosen(fitting, MOST_REASONS - ideas.len());
             }
         }
         Ok(Explanation { position, source, best, other, ends, ideas, fault, reasons })
@@ -242,12 +242,12 @@ impl Explainer {
         ending: Option<&Material>,
         best: &Record,
         worse: &Record,
-    ) -> Result<Vec<Reason>, ExplainError> {
+    ) -> Result<Vec<Reason>, Rejection> {
         let (mover, mut reasons) = (position.turn(), Vec::new());
-        let library = |pool: &str| self.library.as_ref().unwrap_or_else(|| Library::embedded(pool));
+        let library = |pool: &str| self.library.as_ref().unwrap_or_else(|| embedded(pool));
         if let Some(ending) = ending.filter(|_| best.score.centipawns() == 0) {
             let pool = pool::defence_name(ending, mover);
-            if library(&pool).has_defences() {
+            if library(&pool).pools().any(pool::is_defence) {
                 return reasons::fitting(library(&pool), &pool, position, mover, &best.line, &worse.line);
             }
         }

@@ -1,12 +1,13 @@
-//! Why there is no explanation, or no score.
+//! Why there is no explanation.
 
-use super::motif::Flaw;
+use torres_motifs::Rejection;
+
 use crate::engine::EngineError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExplainError {
     #[error(transparent)]
     Engine(#[from] EngineError),
-    #[error("the motif '{name}' is rejected: {cause}")]
-    Motif { name: String, cause: Flaw },
+    #[error(transparent)]
+    Motif(#[from] Rejection),
 }

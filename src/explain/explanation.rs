@@ -107,7 +107,7 @@ impl Explanation {
         let motif = |reason: &Reason| ReasonJson {
             name: reason.name.clone(),
             text: reason.text.clone(),
-            squares: reason.squares.into_iter().map(|square| square.to_string()).collect(),
+            squares: reason.places.into_iter().map(|square| square.to_string()).collect(),
             fit: reason.fit,
         };
         let line = |record: &Record, end: &String| LineJson { record: record.json(&self.position), end: end.clone() };

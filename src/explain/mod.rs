@@ -1,15 +1,11 @@
-//! Says why one move beats another, with ideas and motifs; finds motifs; and scores them.
-//!
-//! The method is BinProp, by Ori Press and Alexander Golubev. `docs/motifs.md` describes our version.
+//! Says why one move of chess beats another, with ideas and motifs, and has the pools that the motifs are measured on.
 
 mod contrast;
-pub mod discovery;
 mod error;
 mod explanation;
 mod fault;
-mod fit;
 mod ideas;
-mod library;
+mod libraries;
 mod motif;
 mod outcome;
 mod page;
@@ -22,4 +18,5 @@ mod tests;
 pub use contrast::Explainer;
 pub use error::ExplainError;
 pub use explanation::{Explanation, ExplanationJson};
-pub use library::Library;
+pub use libraries::{Library, embedded};
+pub use motif::Scene;

@@ -1,8 +1,9 @@
 //! An explanation as one web page.
 
 use shakmaty::Bitboard;
+use torres_motifs::LINE_PLIES;
 
-use super::{explanation::Explanation, fit::LINE_PLIES, ideas::Idea};
+use super::{explanation::Explanation, ideas::Idea};
 use crate::{
     engine::Record,
     render::{Diagram, arrow, escape, page},
@@ -45,7 +46,7 @@ impl Explanation {
     fn continuation(&self, record: &Record, end: &str, is_best: bool) -> String {
         let board = |plies: usize| {
             let reasons = || self.reasons.iter().filter(|r| r.in_best_line == is_best && r.plies == plies);
-            let marked = reasons().fold(Bitboard::EMPTY, |all, reason| all | reason.squares).into_iter().collect();
+            let marked = reasons().fold(Bitboard::EMPTY, |all, reason| all | reason.places).into_iter().collect();
             let line = &record.line[..plies];
             let position = &after_line(&self.position, line);
             let mut caption = numbered_line(&self.position, line);

@@ -1,10 +1,7 @@
 use shakmaty::{Chess, Color, EnPassantMode, Position, Square};
+use torres_motifs::{chosen, pool::GAMES};
 
-use super::{
-    library::Entry,
-    motif::{Scene, Topic},
-    *,
-};
+use super::*;
 use crate::{
     endings::{
         random_position,
@@ -14,10 +11,12 @@ use crate::{
     rules::{Game, after_line, fen, from_setup, parse_fen, parse_move},
 };
 
+type Entry = torres_motifs::Entry<Scene>;
+
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
 fn shipped() -> impl Iterator<Item = &'static Entry> {
-    let libraries = ["KRvK", "KQvK", "KPvK defence", pool::GAMES].map(Library::embedded);
+    let libraries = ["KRvK", "KQvK", "KPvK defence", GAMES].map(embedded);
     assert!(libraries.iter().all(|library| library.entries.len() >= 10));
     libraries.into_iter().flat_map(|library| &library.entries)
 }
@@ -124,14 +123,13 @@ fn the_first_sentence_is_the_idea_or_else_the_verdict() {
 fn material_is_a_reason_only_once_it_is_won_and_the_exchanges_are_over() {
     let said = |good: &str| {
         let [good, bad] = [good, "a2a3 a7a6 h2h3 h7h6 b2b3 b7b6 g2g3 g7g6"].map(|moves| game(START, moves));
-        let library = Library::embedded(pool::GAMES);
-        let fitting =
-            reasons::fitting(library, pool::GAMES, &Chess::new(), Color::White, good.moves(), bad.moves()).unwrap();
+        let library = embedded(GAMES);
+        let fitting = reasons::fitting(library, GAMES, &Chess::new(), Color::White, good.moves(), bad.moves()).unwrap();
         let is_material = |reason: &&reasons::Reason| {
             let entry = library.entries.iter().find(|entry| entry.name() == reason.name);
-            entry.unwrap().stored.source.topic == Some(Topic::Material)
+            entry.unwrap().topic() == Some("material")
         };
-        reasons::chosen(fitting, usize::MAX).iter().filter(is_material).count()
+        chosen(fitting, usize::MAX).iter().filter(is_material).count()
     };
     assert_eq!(said("g1f3 e7e5 f3e5 a7a6 e5f3 h7h6 a2a3 b7b6"), 1);
     assert_eq!(said("e2e4 d7d5 e4d5 d8d5 d1f3 c8e6 f3d5 e6d5"), 0);

@@ -102,6 +102,17 @@ impl Scratch {
         self.path(name)
     }
 
+    /// A program that runs this in `sh`.
+    #[cfg(unix)]
+    pub fn program(&self, script: &str) -> String {
+        use std::os::unix::fs::PermissionsExt;
+        // A file that this process wrote may be held open by another test's child, and then cannot be run.
+        let (draft, path) = (self.write("draft", format!("#!/bin/sh\n{script}\n")), self.path("engine"));
+        assert!(Command::new("cp").args([&draft, &path]).status().unwrap().success());
+        std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+        path
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

@@ -3,15 +3,15 @@
 use std::{path::PathBuf, time::Duration};
 
 use serde::Serialize;
+use torres_motifs::{
+    Library, Scene,
+    discovery::{Chat, Discovery, Proposer, Route},
+    pool::{Part, Pool},
+};
 
-use super::pools::PoolArguments;
+use super::pools::{PoolArguments, Pools};
 use crate::{
     cli::common::{Outcome, about, print, progress, warn},
-    explain::{
-        Library,
-        discovery::{Chat, Discovery, Proposer, Route},
-        pool::Part,
-    },
     rules::counted,
 };
 
@@ -59,8 +59,6 @@ struct Round {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let path = &arguments.library;
-    let library = if path.exists() { Library::open(path).map_err(about(path))? } else { Library::default() };
     let name = arguments.model.clone().unwrap_or("a command".into());
     let route = match &arguments.endpoint {
         Some(endpoint) => {
@@ -69,12 +67,20 @@ pub fn run(arguments: &Arguments) -> Outcome {
         None => Route::Command(arguments.command.clone().unwrap_or_default()),
     };
     let proposer = Proposer { name, route, timeout: Duration::from_secs(arguments.timeout.into()) };
+    match arguments.pools.pools(Part::Training)? {
+        Pools::Chess(pools) => discover(arguments, &proposer, &pools),
+        Pools::Go(pools) => discover(arguments, &proposer, &pools),
+    }
+}
+
+fn discover<S: Scene>(arguments: &Arguments, proposer: &Proposer, pools: &[Pool<S>]) -> Outcome {
+    let path = &arguments.library;
+    let library = if path.exists() { Library::open(path).map_err(about(path))? } else { Library::empty() };
     let (done, bar) = (library.rounds, progress(arguments.rounds.into()).with_position(library.rounds.into()));
     bar.enable_steady_tick(Duration::from_millis(500));
-    let pools = arguments.pools.pools(Part::Training)?;
-    let mut discovery = Discovery::new(library, &pools, path)?;
+    let mut discovery = Discovery::new(library, pools, path)?;
     for round in (done..arguments.rounds).map(|earlier| earlier + 1) {
-        let feedback = discovery.round(&proposer, &|warning| bar.suspend(|| warn(warning)))?;
+        let feedback = discovery.round(proposer, &|warning| bar.suspend(|| warn(warning)))?;
         let motifs = discovery.library().entries.len();
         bar.inc(1);
         let report = match arguments.json {

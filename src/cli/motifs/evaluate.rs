@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
-use super::pools::PoolArguments;
+use serde::Serialize;
+use torres_motifs::{
+    Library, Scene,
+    pool::{self, Pool},
+    scoring::{Evaluation, evaluate},
+};
+
+use super::pools::{PoolArguments, Pools};
 use crate::{
     cli::common::{Outcome, about, print, print_json, progress},
-    explain::{
-        Library,
-        pool::Part,
-        scoring::{Evaluation, evaluate},
-    },
+    explain::{self, scoring::PairScores},
+    go,
     render::Table,
 };
 
@@ -32,21 +36,65 @@ pub struct Arguments {
     pools: PoolArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let own = arguments.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
-    let (training, tested) = (arguments.pools.pools(Part::Training)?, arguments.pools.pools(arguments.part)?);
-    let (mut evaluations, bar) = (Vec::new(), progress(100 * tested.len() as u64));
-    for (done, tested) in tested.iter().enumerate() {
-        let Some(training) = training.iter().find(|pool| pool.name == tested.name) else { continue };
-        let step = |share: f64| bar.set_position((100.0 * (done as f64 + share)) as u64);
-        let library = own.as_ref().unwrap_or_else(|| Library::embedded(&tested.name));
-        evaluations.push(evaluate(library, training, tested, &step)?);
-    }
-    drop(bar);
-    if arguments.json { print_json(&evaluations) } else { evaluations.iter().try_for_each(show) }
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    Training,
+    HeldOut,
+    All,
 }
 
-fn show(evaluation: &Evaluation) -> Outcome {
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    evaluation: Evaluation,
+    #[serde(flatten)]
+    pairs: PairScores,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let part = match arguments.part {
+        Part::Training => pool::Part::Training,
+        Part::HeldOut => pool::Part::HeldOut,
+        Part::All => pool::Part::All,
+    };
+    let mut reports = Vec::new();
+    match arguments.pools.pools(part)? {
+        Pools::Go(pools) => {
+            for evaluation in evaluations(arguments, &pools, |_| go::embedded())? {
+                reports.push(Report { evaluation, pairs: PairScores::default() });
+            }
+        }
+        Pools::Chess(mut pools) => {
+            // The vote on an ending's pairs takes its weights from the training positions.
+            let count = pools.len();
+            pools.extend(arguments.pools.of_endings(pool::Part::Training)?);
+            let mut tested = evaluations(arguments, &pools, explain::embedded)?;
+            let trained = tested.split_off(count);
+            for (pool, evaluation) in pools.iter().zip(tested) {
+                let training = pools[count..].iter().zip(&trained).find(|(training, _)| training.name == pool.name);
+                let pairs = training.map(|training| PairScores::new(training, (pool, &evaluation)));
+                reports.push(Report { evaluation, pairs: pairs.unwrap_or_default() });
+            }
+        }
+    }
+    if arguments.json { print_json(&reports) } else { reports.iter().try_for_each(show) }
+}
+
+fn evaluations<S: Scene>(
+    arguments: &Arguments,
+    pools: &[Pool<S>],
+    embedded: fn(&str) -> &'static Library<S>,
+) -> Outcome<Vec<Evaluation>> {
+    let own = arguments.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
+    let (mut evaluations, bar) = (Vec::new(), progress(100 * pools.len() as u64));
+    for (done, pool) in pools.iter().enumerate() {
+        let step = |share: f64| bar.set_position((100.0 * (done as f64 + share)) as u64);
+        evaluations.push(evaluate(own.as_ref().unwrap_or_else(|| embedded(&pool.name)), pool, &step)?);
+    }
+    Ok(evaluations)
+}
+
+fn show(Report { evaluation, pairs: scores }: &Report) -> Outcome {
     let percent = |share: f64| format!("{:.2}%", 100.0 * share);
     print(format!("{}: {} good and as many bad positions\n", evaluation.pool, evaluation.positions))?;
     let mut rates = Table::new(["Motif", "Good", "Bad"]);
@@ -54,9 +102,9 @@ fn show(evaluation: &Evaluation) -> Outcome {
         rates.row([motif.name.clone(), percent(motif.rates.good), percent(motif.rates.bad)]);
     }
     print(rates)?;
-    if evaluation.pairs.rows().next().is_some() {
+    if scores.rows().next().is_some() {
         let mut pairs = Table::new(["Other move", "Pairs", "Blind accuracy", "Smaller box", "Has a motif"]);
-        for (name, score) in evaluation.pairs.rows() {
+        for (name, score) in scores.rows() {
             let unseen = score.unseen.as_deref().map(|score| (format!("{name}, unseen"), score));
             for (name, score) in [(name.to_owned(), score)].into_iter().chain(unseen) {
                 let [blind, baseline, coverage] =

@@ -2,20 +2,34 @@
 
 use std::path::PathBuf;
 
+use torres_motifs::{
+    Scene,
+    pool::{Part, Pool, Reader},
+};
+
 use crate::{
     cli::{
         common::{Outcome, TableArguments, about},
         solve::endings,
     },
-    explain::pool::{Aim, Part, Pool, of_ending, of_games},
+    explain::{
+        self,
+        pool::{Aim, of_ending},
+    },
+    go,
 };
+
+pub enum Pools {
+    Chess(Vec<Pool<explain::Scene>>),
+    Go(Vec<Pool<go::Scene>>),
+}
 
 #[derive(clap::Args)]
 pub struct PoolArguments {
     /// Endings, with the winner's men first
     #[arg(value_name = "ENDING", default_value = "KRK")]
     endings: Vec<String>,
-    /// Use a file from `torres motifs pool` in place of endings
+    /// Use a file from `torres motifs pool`, of chess or of Go, in place of endings
     #[arg(long, value_name = "FILE", conflicts_with = "endings")]
     pool: Option<PathBuf>,
     /// Learn from the other side: defences that hold the draw, against those that lose
@@ -31,18 +45,34 @@ pub struct PoolArguments {
     tables: TableArguments,
 }
 
+fn with_positions<S>(mut pools: Vec<Pool<S>>) -> Outcome<Vec<Pool<S>>> {
+    pools.retain(|pool| !pool.good.is_empty());
+    if pools.is_empty() { Err("the pool has no good and bad positions to compare".into()) } else { Ok(pools) }
+}
+
 impl PoolArguments {
     /// Endings in which White never has a choice between a faster and a slower win are left out.
-    pub fn pools(&self, part: Part) -> Outcome<Vec<Pool>> {
+    pub fn pools(&self, part: Part) -> Outcome<Pools> {
+        let Some(path) = &self.pool else { return Ok(Pools::Chess(self.of_endings(part)?)) };
+        let reader = Reader::new(torres_text::open(path).map_err(about(path))?).map_err(about(path))?;
+        Ok(match reader.is_of::<go::Scene>() {
+            true => Pools::Go(self.of_games(reader.pool(part).map_err(about(path))?)?),
+            false => Pools::Chess(self.of_games(reader.pool(part).map_err(about(path))?)?),
+        })
+    }
+
+    fn of_games<S: Scene>(&self, pool: Pool<S>) -> Outcome<Vec<Pool<S>>> {
+        with_positions(vec![if self.tactics { pool.into_tactics() } else { pool }])
+    }
+
+    /// None, if the positions come from games.
+    pub fn of_endings(&self, part: Part) -> Outcome<Vec<Pool<explain::Scene>>> {
+        if self.pool.is_some() {
+            return Ok(Vec::new());
+        }
         let tables = self.tables.tables();
         let aim = if self.defence { Aim::Draw } else { Aim::Win };
         let sample = |ending| of_ending(&ending, aim, &tables, part, self.positions as usize);
-        let mut pools = match &self.pool {
-            Some(path) if self.tactics => vec![of_games(path, part).map_err(about(path))?.into_tactics()],
-            Some(path) => vec![of_games(path, part).map_err(about(path))?],
-            None => endings(&self.endings)?.into_iter().map(sample).collect::<Result<_, _>>()?,
-        };
-        pools.retain(|pool| !pool.good.is_empty());
-        if pools.is_empty() { Err("the pool has no good and bad positions to compare".into()) } else { Ok(pools) }
+        with_positions(endings(&self.endings)?.into_iter().map(sample).collect::<Result<_, _>>()?)
     }
 }

@@ -10,7 +10,7 @@ use super::{Arguments, listing::Listing, pass_on};
 use crate::{
     cli::common::{Outcome, about, print},
     engine::Engine,
-    formats::{self, epd},
+    formats::epd,
     prover::Prover,
     rules::Game,
 };
@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments, engine: &mut Engine, metric: Metric, path: &Pa
 
 fn answer_all(engine: &mut Engine, metric: Metric, mode: CastlingMode, path: &Path) -> Outcome {
     let (mut lines, mut failures) = (0_u64, 0_u64);
-    for line in epd::lines(formats::open(path).map_err(about(path))?) {
+    for line in epd::lines(torres_text::open(path).map_err(about(path))?) {
         let (number, text) = line.map_err(about(path))?;
         lines += 1;
         print(answer(engine, metric, mode, &text).unwrap_or_else(|error| {

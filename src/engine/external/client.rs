@@ -6,11 +6,11 @@ use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
 
 use super::{
     EngineError,
-    process::Process,
     protocol::{self, Declared, Progress},
 };
 use crate::{
     engine::{Limits, Record},
+    process::{Process, ProcessError},
     rules::{Game, excerpt, fen, parse_uci_move},
 };
 
@@ -57,7 +57,7 @@ pub struct Answer {
 impl Client {
     pub fn start(command: &mut Command, timeouts: Timeouts) -> Result<Self, EngineError> {
         let program = command.get_program().display().to_string();
-        let mut process = Process::spawn(command).map_err(|error| EngineError::Start(program, error))?;
+        let mut process = Process::spawn(command).map_err(|error| ProcessError::Start(program, error))?;
         let (mut name, mut options) = (None, Vec::new());
         process.send("uci");
         process.wait_for("uciok", timeouts.greeting, |line| {
@@ -90,7 +90,7 @@ impl Client {
     fn order(&mut self, command: &str) -> Result<(), EngineError> {
         self.process.send(&format!("{command}\nisready"));
         self.process.wait_for("readyok", self.timeouts.loading, |_| None)?;
-        self.process.confirm_writes("readyok", self.timeouts.grace)
+        Ok(self.process.confirm_writes("readyok", self.timeouts.grace)?)
     }
 
     /// The most lines that one search can give.

@@ -2,7 +2,6 @@
 
 mod client;
 mod error;
-mod process;
 mod protocol;
 #[cfg(all(test, unix))]
 mod tests;

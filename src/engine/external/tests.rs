@@ -3,7 +3,10 @@
 use shakmaty::Chess;
 
 use super::*;
-use crate::rules::{parse_fen, parse_uci_move, uci};
+use crate::{
+    process::ProcessError,
+    rules::{parse_fen, parse_uci_move, uci},
+};
 
 /// An engine that greets with these lines, and runs `go` with the last position command in `$position`.
 fn script(greeting: &str, go: &str) -> String {
@@ -99,7 +102,10 @@ fn the_start_and_the_first_search_may_be_slow_but_not_a_later_search() {
     let limits = Limits { move_time: Some(Duration::from_millis(1)), ..Limits::default() };
     let game = Game::new(Chess::new());
     assert_eq!(uci(engine.lines(&game, &limits, 1).unwrap()[0].first()), "e2e4");
-    assert!(matches!(engine.lines(&game, &limits, 1), Err(EngineError::Silent("bestmove", 0, _))));
+    assert!(matches!(
+        engine.lines(&game, &limits, 1),
+        Err(EngineError::Process(ProcessError::Silent("bestmove", 0, _)))
+    ));
 }
 
 #[test]
@@ -107,5 +113,5 @@ fn an_engine_that_answers_but_never_reads_is_given_up() {
     let timeouts = Timeouts { grace: Duration::from_millis(500), ..Timeouts::default() };
     let mut engine = start("echo uciok; exec yes readyok", timeouts).unwrap();
     let error = (0..1_000_000).find_map(|_| engine.new_game().err());
-    assert!(matches!(error, Some(EngineError::Deaf(_))), "{error:?}");
+    assert!(matches!(error, Some(EngineError::Process(ProcessError::Deaf(_)))), "{error:?}");
 }

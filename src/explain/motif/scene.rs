@@ -1,18 +1,38 @@
-//! A position as one player sees it, and what motifs can ask about each side.
+//! A position of chess as one player sees it.
 
 use std::sync::Arc;
 
-use rhai::{Engine, INT};
-use shakmaty::{Bitboard, Board, Chess, Color, EnPassantMode, Position, Role, attacks};
+use once_cell::sync::Lazy;
+use rhai::{Dynamic, Scope};
+use shakmaty::{Bitboard, Chess, Color, EnPassantMode, Position};
+use torres_motifs::{Language, Player};
 
-use super::squares::{around, spread};
-use crate::rules::{after, from_setup, material};
+use super::{
+    side::{self, Side},
+    squares::{self, CONSTANTS},
+    words,
+};
+use crate::rules::{fen, from_setup, key, parse_fen};
 
-/// The position with the player as White, so that no motif can tell the colours apart.
+static LANGUAGE: Lazy<Language<Scene>> = Lazy::new(|| {
+    let mut language = Language::new("chess", include_str!("api.md"), 64, CONSTANTS.len());
+    language.topics =
+        &["material", "confinement", "approach", "edge", "centre", "activity", "attack", "safety", "pawns"];
+    language.forms = &words::FORMS;
+    squares::register(&mut language.engine);
+    side::register(&mut language.engine);
+    language
+});
+
+thread_local! {
+    /// Copying these is cheaper than making their names anew.
+    static FIXED_SETS: Scope<'static> = CONSTANTS.into_iter().map(|(name, set)| (name, Dynamic::from(set))).collect();
+}
+
 #[derive(Clone, Debug)]
 pub struct Scene {
     position: Arc<Chess>,
-    pub player: Color,
+    player: Color,
 }
 
 impl Scene {
@@ -32,109 +52,78 @@ impl Scene {
         Self { player: Color::White, ..self }
     }
 
-    /// The scene mirrored left to right, without castling rights, which motifs do not see.
-    pub fn mirrored(&self) -> Self {
+    /// The squares that a king could walk to. The player's is White's.
+    pub fn room(&self, color: Color) -> Bitboard {
+        Side { position: &self.position, color }.room()
+    }
+}
+
+impl torres_motifs::Scene for Scene {
+    type Set = Bitboard;
+
+    const GAME: Option<&'static str> = None;
+    const SYMMETRIES: u8 = 2;
+
+    fn language() -> &'static Language<Self> {
+        &LANGUAGE
+    }
+
+    fn constants(&self) -> Scope<'static> {
+        FIXED_SETS.with(Scope::clone)
+    }
+
+    fn parse(notation: &str, player: Player) -> Result<Self, String> {
+        let position = parse_fen(notation).map_err(|error| error.to_string())?;
+        let player = match player {
+            Player::White => Color::White,
+            Player::Black => Color::Black,
+            Player::Last => !position.turn(),
+        };
+        Ok(Self::new(&position, player).into_white())
+    }
+
+    fn notation(&self) -> String {
+        fen(&self.position)
+    }
+
+    fn sketch(&self) -> String {
+        let men = self.position.board().iter().map(|(square, man)| (man.char(), square));
+        let men: std::collections::BTreeSet<_> = men.collect();
+        men.iter().map(|(letter, square)| format!("{letter}{square}")).collect::<Vec<_>>().join(" ")
+    }
+
+    fn key(&self) -> u64 {
+        key(&self.position)
+    }
+
+    /// Left to right, without castling rights, which motifs do not see.
+    fn image(&self, _: u8) -> Self {
         let mut setup = self.position.to_setup(EnPassantMode::Legal);
         setup.board.flip_horizontal();
         setup.castling_rights = Bitboard::EMPTY;
         setup.ep_square = setup.ep_square.map(|square| square.flip_horizontal());
-        Self { position: from_setup(setup).expect("the rules are symmetric").into(), player: self.player }
+        let position = from_setup(setup).expect("the rules are symmetric").into();
+        Self { position, player: self.player }
     }
 
-    /// Where the scene's squares are on the real board.
-    pub fn real(&self, squares: Bitboard) -> Bitboard {
-        self.player.fold_wb(squares, squares.flip_vertical())
+    fn set_image(&self, set: Bitboard, _: u8) -> Bitboard {
+        set.flip_horizontal()
     }
 
-    /// The squares that a king could walk to. The player's is White's.
-    pub fn room(&self, side: Color) -> Bitboard {
-        self.side(side).room()
+    fn real(&self, set: Bitboard) -> Bitboard {
+        self.player.fold_wb(set, set.flip_vertical())
     }
 
-    pub(super) fn side(&self, color: Color) -> Side {
-        Side { position: Arc::clone(&self.position), color }
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Side {
-    position: Arc<Chess>,
-    pub color: Color,
-}
-
-impl Side {
-    fn board(&self) -> &Board {
-        self.position.board()
+    fn is_really_white(&self) -> bool {
+        self.player.is_white()
     }
 
-    fn men(&self) -> Bitboard {
-        self.board().by_color(self.color)
+    fn objection(&self, set: Bitboard, form: &str) -> Option<&'static str> {
+        let names_nobody = form == "men" && !set.is_subset(self.position.board().occupied());
+        names_nobody.then_some("':men' is used on an empty square")
     }
 
-    fn attacks(&self, men: Bitboard) -> Bitboard {
-        spread(men & self.men(), |square| self.board().attacks_from(square))
+    fn words(&self, set: Bitboard, form: Option<&str>) -> String {
+        words::say(set, form, self)
     }
-
-    fn attackers(&self, squares: Bitboard) -> Bitboard {
-        spread(squares, |square| self.board().attacks_to(square, self.color, self.board().occupied()))
-    }
-
-    /// The targets of the men's moves, castling aside, whose outcome passes the test.
-    fn targets(&self, men: Bitboard, test: Option<fn(&Chess) -> bool>) -> Bitboard {
-        let position = Chess::clone(&self.position);
-        let on_turn = if position.turn() == self.color { Some(position) } else { position.swap_turn().ok() };
-        let Some(position) = on_turn else { return Bitboard::EMPTY };
-        let moves = position.legal_moves().into_iter();
-        let own = moves.filter(|legal| !legal.is_castle() && legal.from().is_some_and(|from| men.contains(from)));
-        own.filter(|&legal| test.is_none_or(|test| test(&after(&position, legal)))).map(|legal| legal.to()).collect()
-    }
-
-    fn room(&self) -> Bitboard {
-        let board = self.board();
-        let king = self.men() & board.kings();
-        let (enemies, blockers) = (board.by_color(!self.color), board.occupied() & !king);
-        let guarded =
-            spread(enemies, |at| board.piece_at(at).map_or(Bitboard::EMPTY, |man| attacks::attacks(at, man, blockers)));
-        let mut room = king;
-        loop {
-            let wider = room | around(room) & !guarded & !blockers;
-            if std::mem::replace(&mut room, wider) == wider {
-                return room;
-            }
-        }
-    }
-
-    fn pinned(&self) -> Bitboard {
-        let board = self.board();
-        spread(self.men() & board.kings(), |king| {
-            let snipers = attacks::rook_attacks(king, Bitboard::EMPTY) & board.rooks_and_queens()
-                | attacks::bishop_attacks(king, Bitboard::EMPTY) & board.bishops_and_queens();
-            spread(snipers & !self.men(), |sniper| {
-                let shield = attacks::between(king, sniper) & board.occupied();
-                if shield.more_than_one() { Bitboard::EMPTY } else { shield & self.men() }
-            })
-        })
-    }
-}
-
-pub fn register(engine: &mut Engine) {
-    type Set = Bitboard;
-    for (name, role) in ["pawns", "knights", "bishops", "rooks", "queens", "king"].into_iter().zip(Role::ALL) {
-        engine.register_get(name, move |side: &mut Side| side.men() & side.board().by_role(role));
-    }
-    let points = |side: &mut Side, men: Set| INT::from(material(side.board(), men & side.men()));
-    engine
-        .register_type_with_name::<Side>("side")
-        .register_get("men", |side: &mut Side| side.men())
-        .register_get("pieces", |side: &mut Side| side.men() & !side.board().kings() & !side.board().pawns())
-        .register_get("attacks", |side: &mut Side| side.attacks(Set::FULL))
-        .register_get("room", |side: &mut Side| side.room())
-        .register_get("pinned", |side: &mut Side| side.pinned())
-        .register_get("points", move |side: &mut Side| points(side, Set::FULL))
-        .register_fn("points", points)
-        .register_fn("attacks", |side: &mut Side, men: Set| side.attacks(men))
-        .register_fn("attackers", |side: &mut Side, squares: Set| side.attackers(squares))
-        .register_fn("moves", |side: &mut Side, men: Set| side.targets(men, None))
-        .register_fn("checks", |side: &mut Side, men: Set| side.targets(men, Some(Chess::is_check)))
-        .register_fn("mates", |side: &mut Side, men: Set| side.targets(men, Some(Chess::is_checkmate)));
 }

@@ -1,6 +1,6 @@
 //! The geometry that motifs can use. Nothing here tells left from right.
 
-use rhai::{Array, Dynamic, Engine, INT};
+use rhai::{Engine, INT};
 use shakmaty::{Bitboard, File, Rank, Square, attacks};
 
 /// Stands for the distance to an empty set.
@@ -88,16 +88,7 @@ pub fn register(engine: &mut Engine) {
     };
     engine
         .register_type_with_name::<Set>("set of squares")
-        .register_get("count", |set: &mut Set| set.count() as INT)
-        .register_get("any", |set: &mut Set| set.any())
-        .register_get("none", |set: &mut Set| set.is_empty())
         .register_get("rank", |set: &mut Set| set.last().map_or(0, |square| square.rank() as INT + 1))
-        .register_get("each", |set: &mut Set| set.into_iter().map(Set::from).map(Dynamic::from).collect::<Array>())
-        .register_fn("&", |a: Set, b: Set| a & b)
-        .register_fn("|", |a: Set, b: Set| a | b)
-        .register_fn("-", |a: Set, b: Set| a & !b)
-        .register_fn("==", |a: Set, b: Set| a == b)
-        .register_fn("!=", |a: Set, b: Set| a != b)
         .register_fn("rank", rank)
         .register_fn("distance", |a: Set, b: Set| gap(a, b, u32::max))
         .register_fn("steps", steps)

@@ -1,4 +1,5 @@
 use shakmaty::{Color, Square};
+use torres_motifs::{Finding, Flaw, Scene as _, Source};
 
 use super::*;
 use crate::rules::parse_fen;
@@ -61,11 +62,11 @@ fn a_side_has_moves_out_of_turn_unless_the_other_is_in_check() {
 
 #[test]
 fn the_manuals_example_holds_and_marks_its_squares() {
-    let block = MANUAL.split("[[motif]]").nth(1).unwrap().split("```").next().unwrap();
+    let block = Scene::language().manual.split("[[motif]]").nth(1).unwrap().split("```").next().unwrap();
     let motif = toml::from_str::<Source>(block).unwrap().compile().unwrap();
     let find = |fen, player| motif.find(&Scene::new(&parse_fen(fen).unwrap(), player)).unwrap();
     let text = "the rook on a2 stands on the seventh rank, with White's king behind it".into();
-    assert_eq!(find("7k/8/8/8/8/8/r7/7K w", Color::Black), Some(Finding { text, squares: Square::A2.into() }));
+    assert_eq!(find("7k/8/8/8/8/8/r7/7K w", Color::Black), Some(Finding { text, places: Square::A2.into() }));
     assert_eq!(find("7k/8/8/8/8/r7/8/7K w", Color::Black), None);
 }
 
@@ -118,7 +119,7 @@ fn each_limit_is_where_the_manual_says() {
     }
     let compiles = |name, sentence| {
         Source { name: "n".repeat(name), sentence: "s".repeat(sentence), code: "true".into(), topic: None }
-            .compile()
+            .compile::<Scene>()
             .is_ok()
     };
     assert!(compiles(60, 400) && !compiles(61, 400) && !compiles(60, 401) && !compiles(0, 400));

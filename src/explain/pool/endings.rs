@@ -5,13 +5,17 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use shakmaty::{Board, Chess, Color, Move, Position};
+use torres_motifs::{
+    LINE_PLIES,
+    pool::{Pair, Part, Shortfall},
+};
 use torres_tablebase::{Dtm, Error, Material, Tablebase};
 
-use super::positions::{Pair, Part, Pool, Shortfall};
+use super::Pool;
 use crate::{
     endings::{fastest_move, random_position},
     engine::play_on,
-    explain::fit::{LINE_PLIES, readings},
+    explain::reasons::readings,
     rules::{Game, after},
 };
 
@@ -125,9 +129,9 @@ pub fn of_ending(ending: &Material, aim: Aim, solved: &Tablebase, part: Part, co
     });
     let mut pool = Pool::named(if aim == Aim::Win { ending.to_string() } else { defence_name(ending, player) });
     for (better, others) in lines.collect::<Vec<_>>() {
-        let better = better.map(|(_, scene)| pool.place(scene));
+        let better = better.map(|(_, scene)| pool.place(scene.into_white()));
         for (shortfall, (other, is_punished_at_once)) in others {
-            let other = other.map(|(_, scene)| pool.place(scene));
+            let other = other.map(|(_, scene)| pool.place(scene.into_white()));
             pool.pairs.push(Pair { better, other, shortfall });
             // A hung man or a stalemate needs no motif, and would flatter them all.
             if shortfall != Shortfall::NoWin || !is_punished_at_once {

@@ -3,11 +3,12 @@
 use std::{cmp::Ordering, collections::HashSet};
 
 use shakmaty::{Color, Position};
-
-use crate::explain::{
-    fit::READINGS,
-    pool::{Pair, Pool, Shortfall, symmetry_class},
+use torres_motifs::{
+    READINGS,
+    pool::{Pair, Shortfall},
 };
+
+use crate::explain::pool::{Pool, symmetry_class};
 
 /// The credit of the rule that the winner's better line leaves the defending king less room, and the defender's more.
 pub fn smaller_box(pool: &Pool, pair: &Pair) -> f64 {
@@ -42,10 +43,12 @@ pub fn unseen(training: &Pool, tested: &Pool) -> Vec<Pair> {
 
 #[cfg(test)]
 mod tests {
+    use torres_motifs::pool::Part;
+
     use super::*;
     use crate::{
         endings::tests::TABLES,
-        explain::pool::{Aim, Part, of_ending},
+        explain::pool::{Aim, of_ending},
     };
 
     #[test]

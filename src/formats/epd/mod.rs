@@ -12,8 +12,8 @@ use std::{
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use self::operations::{Operation, operations};
-use super::Lines;
 use crate::rules::{NotationError, excerpt, fen, parse_fen_in, parse_moves, plain_dashes, san, split_fen};
+use torres_text::Lines;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EpdError {

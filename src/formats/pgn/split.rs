@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::token::{Token, tag, tokens};
-use crate::formats::Lines;
+use torres_text::Lines;
 
 pub const LARGEST_GAME_MIB: usize = 4;
 /// More than a game may have, so that an oversized game on one line can still be passed over.

@@ -8,6 +8,8 @@ mod moves;
 mod tests;
 mod write;
 
+use torres_text::excerpt;
+
 pub use self::{
     fen::{from_setup, has_chess960_rights, parse_fen, parse_fen_in, split_fen},
     marks::{is_mark, is_null_move, judges_move},
@@ -27,17 +29,6 @@ pub enum NotationError {
     Illegal { text: String, fen: String },
     #[error("the move '{text}' is ambiguous in {fen}")]
     Ambiguous { text: String, fen: String },
-}
-
-/// The start of a user's text, on one line, for quoting in a message.
-pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let visible = |c: char| if c.is_control() || c.is_whitespace() { ' ' } else { c };
-    let mut start: String = text.chars().take(LONGEST).map(visible).collect();
-    if text.chars().nth(LONGEST).is_some() {
-        start.push_str("...");
-    }
-    start
 }
 
 /// Word processors lengthen hyphens.

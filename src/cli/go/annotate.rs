@@ -1,0 +1,81 @@
+//! `torres go annotate`
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use super::common::ExplainerArguments;
+use crate::{
+    cli::common::{Outcome, about, print, progress, warn},
+    go::{ExplanationJson, review, sgf},
+    rules::counted,
+};
+
+/// Write games of Go out again, with their costliest mistakes marked, explained and given variations
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  torres go annotate game.sgf --network b18.bin.gz > annotated.sgf")]
+pub struct Arguments {
+    /// An SGF file, or - for standard input
+    file: PathBuf,
+    /// How many moves of a game to mark, at most
+    #[arg(long, value_name = "N", default_value_t = 6)]
+    mistakes: u16,
+    /// Print a line of JSON for each mistake, in place of the games
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    explainer: ExplainerArguments,
+}
+
+/// A line of `--json`.
+#[derive(serde::Serialize)]
+struct Mistake {
+    game: usize,
+    #[serde(flatten)]
+    explanation: ExplanationJson,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let path = &arguments.file;
+    let bytes = sgf::read(path).map_err(about(path))?;
+    let mut explainer = arguments.explainer.explainer()?;
+    let (mut additions, mut games, mut broken, mut marked) = (Vec::new(), 0, 0, 0);
+    let (bar, mut failure) = (progress(100), None);
+    for record in sgf::games(&bytes, arguments.explainer.overrides()) {
+        games += 1;
+        let Ok(record) =
+            record.inspect_err(|fault| bar.suspend(|| warn(format!("{}: game {games}, {fault}", path.display()))))
+        else {
+            broken += 1;
+            continue;
+        };
+        bar.set_message(format!("game {games}"));
+        let step = |share: f64| bar.set_position((100.0 * share) as u64);
+        let mistakes = match review(&mut explainer, &record, arguments.mistakes.into(), &step) {
+            Ok(mistakes) => mistakes,
+            // The games that are done are still worth writing.
+            Err(error) => {
+                failure = Some(format!("{}: game {games}: {error}", path.display()));
+                break;
+            }
+        };
+        marked += mistakes.len();
+        additions.extend(sgf::additions(&record, &Vec::from_iter(mistakes.iter().map(|mistake| mistake.note()))));
+        for mistake in mistakes.iter().filter(|_| arguments.json) {
+            let line = serde_json::to_string(&Mistake { game: games, explanation: mistake.json() })?;
+            bar.suspend(|| print(line))?;
+        }
+    }
+    drop(bar);
+    if !arguments.json {
+        io::stdout().write_all(&sgf::annotated(&bytes, additions))?;
+        io::stdout().flush()?;
+    }
+    warn(format!("{} read, {} marked", counted(games, "game"), counted(marked, "move")));
+    match (failure, broken) {
+        (Some(failure), _) => Err(failure.into()),
+        (None, 0) => Ok(()),
+        _ => Err(format!("{} could not be read, and passed through unchanged", counted(broken, "game")).into()),
+    }
+}

@@ -1,0 +1,90 @@
+//! A position with its rules, and the moves that led to it.
+
+use std::fmt;
+
+use super::{Illegal, Move, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Ruleset {
+    #[value(aliases = ["jp", "korean", "kr"])]
+    Japanese,
+    #[value(alias = "cn")]
+    Chinese,
+    #[value(aliases = ["bga", "french"])]
+    Aga,
+    #[value(aliases = ["nz", "new zealand"])]
+    NewZealand,
+    #[value(alias = "goe")]
+    Ing,
+    #[value(alias = "tromp taylor")]
+    TrompTaylor,
+}
+
+/// KataGo knows each of these names.
+impl fmt::Display for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["Japanese", "Chinese", "AGA", "New Zealand", "Ing", "Tromp-Taylor"][*self as usize])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rules {
+    pub ruleset: Ruleset,
+    /// In points, for White.
+    pub komi: f64,
+}
+
+impl Rules {
+    /// Whole and half points, in the range that every release of KataGo takes.
+    pub fn is_komi(points: f64) -> bool {
+        points.abs() <= 150.0 && (2.0 * points).fract() == 0.0
+    }
+
+    pub fn after(&self, position: &Position, played: Move) -> Result<Position, Illegal> {
+        let allows_suicide = matches!(self.ruleset, Ruleset::NewZealand | Ruleset::Ing | Ruleset::TrompTaylor);
+        position.after_allowing(played, allows_suicide)
+    }
+}
+
+/// The sides move in turn from `start`.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub rules: Rules,
+    start: Position,
+    moves: Vec<Move>,
+    position: Position,
+}
+
+impl Game {
+    pub fn new(rules: Rules, start: Position) -> Self {
+        Self { rules, start, moves: Vec::new(), position: start }
+    }
+
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn play(&mut self, played: Move) -> Result<(), Illegal> {
+        self.position = self.rules.after(&self.position, played)?;
+        self.moves.push(played);
+        Ok(())
+    }
+
+    pub fn after(&self, played: Move) -> Result<Self, Illegal> {
+        let mut next = self.clone();
+        next.play(played)?;
+        Ok(next)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.moves.ends_with(&[Move::Pass; 2])
+    }
+}

@@ -1,0 +1,17 @@
+//! The board and the rules of Go.
+
+mod capture;
+mod game;
+mod notation;
+mod point;
+mod points;
+mod position;
+#[cfg(test)]
+pub mod tests;
+
+pub use capture::Reading;
+pub use game::{Game, Rules, Ruleset};
+pub use notation::written_line;
+pub use point::{Color, LARGEST_BOARD, Move, Point, SMALLEST_BOARD};
+pub use points::Points;
+pub use position::{Illegal, Position};
