@@ -7,7 +7,7 @@ use std::{
 };
 
 use fastrand::Rng;
-use torres_motifs::pool::{Choice, Part, Scored, Written, make_episode};
+use torres_motifs::pool::{Choice, Scored, Written, make_episode};
 
 use super::{
     katago::{Analysis, KataGo, KataGoError},
@@ -47,9 +47,7 @@ pub fn score_game(katago: &mut KataGo, visits: u32, number: u64, record: &Record
         }
     }
     Rng::with_seed(number).shuffle(&mut level);
-    // Episodes are slow to make, so they come from the held-out games and from a third of the others.
-    let mut tries = if Part::HeldOut.has(number) || number % 3 == 1 { STARTS } else { 0 };
-    let mut players = Players { katago, visits, known: HashMap::new() };
+    let (mut players, mut tries) = (Players { katago, visits, known: HashMap::new() }, STARTS);
     while tries > 0
         && scored.episode.is_none()
         && let Some(start) = level.pop()
