@@ -142,12 +142,14 @@ class Board:
     def standing(self, side: int) -> int:
         return self.stones[side] & ~self.lost
 
-    def influence(self, side: int) -> int:
-        unclaimed, ours, theirs = self.empty | self.lost, self.standing(side), self.standing(1 - side)
+    def influence(self, side: int, gone: int = 0) -> int:
+        """`gone` is stones that count as lost too."""
+        unclaimed = self.empty | self.lost | gone
+        ours, theirs = self.standing(side) & ~gone, self.standing(1 - side) & ~gone
         for _ in range(4):
             own, other = beside(ours) & unclaimed, beside(theirs) & unclaimed
             ours, theirs, unclaimed = ours | own & ~other, theirs | other & ~own, unclaimed & ~own & ~other
-        return ours & ~self.standing(side)
+        return ours & (self.empty | self.lost | gone)
 
     def territory(self, side: int) -> int:
         return self.influence(side) & ~beside(self.whole & ~self.influence(side) & ~self.standing(side))
@@ -174,13 +176,33 @@ class Board:
                     cuts |= move
         return links & ~cuts, cuts
 
-    def groups(self, side: int) -> list[int]:
-        joined = self.standing(side) | self.links_and_cuts(side)[0] | self.stones[1 - side] & self.lost
-        return [part & self.standing(side) for part in parts(joined) if part & self.standing(side)]
+    @cached_property
+    def links(self) -> list[int]:
+        return [self.links_and_cuts(side)[0] for side in (BLACK, WHITE)]
 
-    def alive(self, side: int) -> int:
+    def groups(self, side: int, gone: int = 0) -> list[int]:
+        own = self.standing(side) & ~gone
+        joined = own | self.links[side] | self.stones[1 - side] & (self.lost | gone)
+        return [part & own for part in parts(joined) if part & own]
+
+    def alive(self, side: int, gone: int = 0) -> int:
         eyes = list(parts(self.eyes(side)))
-        return sum(group for group in self.groups(side) if sum(bool(eye & beside(group)) for eye in eyes) > 1)
+        return sum(group for group in self.groups(side, gone) if sum(bool(eye & beside(group)) for eye in eyes) > 1)
+
+    def dying(self, side: int, most: int) -> int:
+        """With the lost stones."""
+        gone = 0
+        while True:
+            strengths = {}
+            for owner in (BLACK, WHITE):
+                influence, alive = self.influence(owner, gone), self.alive(owner, gone)
+                for group in self.groups(owner, gone):
+                    base, liberties = walk(group, influence, 4) ^ group, beside(group) & (self.empty | self.lost | gone)
+                    if not group & alive and base.bit_count() + liberties.bit_count() <= most:
+                        strengths[group] = (base.bit_count() + liberties.bit_count(), owner == self.turn)
+            if not strengths:
+                return self.stones[side] & (self.lost | gone)
+            gone |= sum(group for group in strengths if strengths[group] == min(strengths.values()))
 
     def confined(self, side: int, through: int, most: int) -> int:
         """The groups without two eyes that reach at most so many points, and the lost stones."""

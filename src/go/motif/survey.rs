@@ -10,6 +10,7 @@ const LARGEST_EYE: usize = 6;
 pub struct Group {
     pub stones: Points,
     pub has_two_eyes: bool,
+    liberties: usize,
     pub room: usize,
     pub base: usize,
 }
@@ -23,8 +24,11 @@ pub struct Survey {
     pub influence: Points,
     pub territory: Points,
     pub eyes: Points,
+    links: Points,
     pub cuts: Points,
     pub groups: Vec<Group>,
+    /// Groups, each after the least `n` for which `dying(n)` has it.
+    pub dying: Vec<(usize, Points)>,
 }
 
 /// The set, and what so many steps through `within` reach from it.
@@ -39,23 +43,54 @@ pub fn spread(mut set: Points, steps: usize, within: Points) -> Points {
 pub fn survey(position: &Position) -> [Survey; 2] {
     let mut sides = Color::ALL.map(|color| captures(position, color));
     let standing = Color::ALL.map(|color| position.stones(color) - sides[color as usize].lost);
-    let open = position.board() - standing[0] - standing[1];
-    let influence = nearer(standing, open);
+    let influence = nearer(position, standing);
     for color in Color::ALL {
-        let (own, enemy) = (color as usize, !color as usize);
-        let (links, cuts) = links_and_cuts(position, color, standing[enemy]);
-        let joined = standing[own] | links | sides[enemy].lost;
-        let (side, eyes) = (&mut sides[own], eyes(position, color));
-        for stones in joined.parts().map(|part| part & standing[own]).filter(|stones| stones.any()) {
-            let space = |within| (spread(stones, REACH, within) - stones).count();
-            let (room, base) = (space(open - standing[enemy].beside()), space(open & influence[own]));
-            let has_two_eyes = stones.beside().flood(eyes).parts().count() > 1;
-            side.groups.push(Group { stones, has_two_eyes, room, base });
-        }
-        (side.influence, side.cuts, side.eyes) = (influence[own] & open, cuts, eyes);
+        let (own, side) = (color as usize, &mut sides[color as usize]);
+        (side.links, side.cuts) = links_and_cuts(position, color, standing[!color as usize]);
+        (side.eyes, side.influence) = (eyes(position, color), influence[own] - standing[own]);
         side.territory = side.influence - (position.board() - influence[own]).beside();
+        side.groups = groups(position, color, side, standing, influence[own]);
     }
+    take_off_the_weakest(position, &mut sides, standing);
     sides
+}
+
+/// The points of the stones that are not standing count as open.
+fn groups(position: &Position, color: Color, side: &Survey, standing: [Points; 2], influence: Points) -> Vec<Group> {
+    let (own, enemies) = (standing[color as usize], standing[!color as usize]);
+    let (open, joined) = (position.board() - own - enemies, own | side.links | (position.stones(!color) - enemies));
+    let group = |stones: Points| {
+        let space = |steps, within| (spread(stones, steps, within) - stones).count();
+        Group {
+            stones,
+            has_two_eyes: stones.beside().flood(side.eyes).parts().count() > 1,
+            liberties: space(1, open),
+            room: space(REACH, open - enemies.beside()),
+            base: space(REACH, open & influence),
+        }
+    };
+    joined.parts().map(|part| part & own).filter(|stones| stones.any()).map(group).collect()
+}
+
+/// Of two weak neighbours only one dies, as the other gains its place. The side to move wins a tie.
+fn take_off_the_weakest(position: &Position, sides: &mut [Survey; 2], mut standing: [Points; 2]) {
+    let mut level = 0;
+    loop {
+        let (influence, mut mortal) = (nearer(position, standing), Vec::new());
+        for color in Color::ALL {
+            for group in groups(position, color, &sides[color as usize], standing, influence[color as usize]) {
+                if !group.has_two_eyes {
+                    mortal.push(((group.base + group.liberties, color == position.turn), color, group.stones));
+                }
+            }
+        }
+        let Some(weakest) = mortal.iter().map(|&(strength, ..)| strength).min() else { return };
+        level = level.max(weakest.0);
+        for (_, color, stones) in mortal.into_iter().filter(|&(strength, ..)| strength == weakest) {
+            standing[color as usize] = standing[color as usize] - stones;
+            sides[color as usize].dying.push((level, stones));
+        }
+    }
 }
 
 fn captures(position: &Position, color: Color) -> Survey {
@@ -76,8 +111,8 @@ fn captures(position: &Position, color: Color) -> Survey {
 }
 
 /// Each side's stones, and the open points that they reach sooner than the other's. A tie stops both.
-fn nearer(stones: [Points; 2], mut open: Points) -> [Points; 2] {
-    let mut reached = stones;
+fn nearer(position: &Position, stones: [Points; 2]) -> [Points; 2] {
+    let (mut reached, mut open) = (stones, position.board() - stones[0] - stones[1]);
     for _ in 0..REACH {
         let [black, white] = reached.map(|set| set.beside() & open);
         reached = [reached[0] | (black - white), reached[1] | (white - black)];

@@ -74,6 +74,11 @@ fn groups(side: &Side, test: impl Fn(&Group) -> bool) -> Points {
     surveyed(side).groups.iter().filter(|group| test(group)).map(|group| group.stones).collect()
 }
 
+fn dying(side: &mut Side, most: INT) -> Points {
+    let groups = surveyed(side).dying.iter().filter(|&&(level, _)| level as INT <= most);
+    groups.map(|&(_, stones)| stones).collect()
+}
+
 pub fn register(engine: &mut Engine) {
     type Term = fn(&Survey) -> Points;
     let terms: [(&str, Term); 7] = [
@@ -108,6 +113,7 @@ pub fn register(engine: &mut Engine) {
         .register_get("groups", |side: &mut Side| array(surveyed(side).groups.iter().map(|group| group.stones)))
         .register_fn("group", |side: &mut Side, set: Points| groups(side, |group| group.stones.meets(set)))
         .register_get("alive", |side: &mut Side| groups(side, |group| group.has_two_eyes))
+        .register_fn("dying", dying)
         .register_fn("small", |side: &mut Side, most: INT| groups(side, |group| group.stones.count() as INT <= most))
         .register_fn("enclosed", |side: &mut Side, most: INT| {
             groups(side, |group| !group.has_two_eyes && group.room as INT <= most)

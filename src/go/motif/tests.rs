@@ -17,6 +17,7 @@ fn the_terms_do_what_the_manual_says() {
     let ladder = position("D5 E6 F4", "E5").after("F5".parse().unwrap()).unwrap();
     let corner = position("A2 B2 C2 D2 D1 B1", "A3 B3 C3 D3 E2 E1 G7");
     let one_eye = position("A2 B2 C2 D2 D1", "A3 B3 C3 D3 E3 F2 F1");
+    let race = position("E1 E2 E3 F3 G3 H3 J3 A4 B4 C4 D4 D5 D6", "D1 D2 D3 C3 B3 A3 E4 F4 G4 H4 J4 E5 E6");
     let wall = position("C1 C2 C3 C4 C5 C6 C7 C8 C9", "G1 G2 G3 G4 G5 G6 G7 G8 G9");
     for (position, gap, words) in [
         (ladder, "{us} {us.last} {them.last.count} {us.prisoners}", "Black F5 0 0"),
@@ -38,6 +39,9 @@ fn the_terms_do_what_the_manual_says() {
         ),
         (wall, "{us.influence.count} {us.territory:area} {us.territory.count}", "27 between A1 and B9 18"),
         (one_eye, "{us.cramped(2).count} {us.cramped(3).count} {us.enclosed(3).count}", "0 5 5"),
+        (one_eye, "{us.dying(7).count} {us.dying(8).count} {them.dying(30).count}", "0 5 0"),
+        // Both are short of space, but the weaker goes first and leaves its place to the other.
+        (race, "{us.cramped(8).count} {them.cramped(8).count} {us.dying(20).count} {them.dying(20).count}", "7 6 0 6"),
         (position("D5 F5", "D4"), "{us.cuts.count} {us.groups.len}", "0 1"),
         (position("D5 F5", "E4"), "{us.cuts} {us.groups.len}", "E5 2"),
         (position("A2 B1", "B2"), "{us.eyes.count}", "0"),
