@@ -91,6 +91,7 @@ class Judge:
 
     def __init__(self, engine: Path, network: Path, visits: int, folder: Path) -> None:
         settings = "numAnalysisThreads=1 numSearchThreads=1 numEigenThreadsPerModel=1 nnMaxBatchSize=1"
+        settings += " nnCacheSizePowerOfTwo=-1"
         settings += " nnRandomize=false wideRootNoise=0 logToStderr=false reportAnalysisWinratesAs=SIDETOMOVE"
         (folder / "judge.cfg").write_text(settings.replace(" ", "\n"))
         command = [engine, "analysis", "-model", network, "-config", folder / "judge.cfg"]

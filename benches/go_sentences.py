@@ -14,21 +14,19 @@ LINE = rf"[BW] {MOVE}(?:, [BW] {MOVE})*"
 THINGS: dict[str, Callable[[Board, int], int]] = {
     "stone in atari": lambda board, side: board.short(side, 1),
     "stone with at most two liberties": lambda board, side: board.short(side, 2),
-    "stone with at most three liberties": lambda board, side: board.short(side, 3),
     "stone in atari or open to a ladder": lambda board, side: board.capturable(side, 0),
     "stone in danger of capture": lambda board, side: board.endangered[side],
     "stone in no immediate danger": lambda board, side: board.stones[side] ^ board.endangered[side],
     "stone as good as captured": lambda board, side: board.stones[side] & board.lost,
-    "stone shut in": lambda board, side: board.enclosed(side, 2),
-    "stone not shut in": lambda board, side: board.stones[side] ^ board.enclosed(side, 2),
     "stone short of room": lambda board, side: board.enclosed(side, 5),
-    "stone not short of room": lambda board, side: board.stones[side] ^ board.enclosed(side, 5),
-    "stone with limited room": lambda board, side: board.enclosed(side, 11),
     "stone with hardly any eye space": lambda board, side: board.cramped(side, 2),
     "stone with some eye space": lambda board, side: board.stones[side] ^ board.cramped(side, 2),
     "stone short of eye space": lambda board, side: board.cramped(side, 5),
-    "stone not short of eye space": lambda board, side: board.stones[side] ^ board.cramped(side, 5),
     "stone with a narrow base": lambda board, side: board.cramped(side, 11),
+    "stone in grave trouble": lambda board, side: board.dying(side, 6),
+    "stone in deep trouble": lambda board, side: board.dying(side, 10),
+    "stone in trouble": lambda board, side: board.dying(side, 14),
+    "stone under pressure": lambda board, side: board.dying(side, 20),
     "stone isolated or lost": lambda board, side: board.small(side, 1),
     "stone scattered or lost": lambda board, side: board.small(side, 3),
     "stone loose or in danger": lambda board, side: board.endangered[side] | board.small(side, 2),
@@ -39,8 +37,13 @@ THINGS: dict[str, Callable[[Board, int], int]] = {
     "point of sketched territory": lambda board, side: board.territory(side),
     "point of enclosed eye space": lambda board, side: board.eyes(side),
     "cutting point": lambda board, side: board.links_and_cuts(side)[1],
-    "liberty": lambda board, side: board.liberties(board.stones[side]),
 }
+
+
+def things(board: Board, side: int, words: str) -> int:
+    if words.startswith("stone not "):
+        return board.stones[side] ^ THINGS[words.replace(" not ", " ")](board, side)
+    return THINGS[words](board, side)
 
 
 def follow(board: Board, line: str) -> Board | None:
@@ -77,10 +80,10 @@ def holds_count(board: Board, clause: str) -> bool:
     if not found:
         return False
     side, count, thing, steps, centres, rival, rival_count, listed, largest = found.groups()
-    thing = "liberty" if thing == "liberties" else re.sub(r"\b(stone|point)s\b", r"\1", thing, count=1)
+    thing = re.sub(r"\b(stone|point)s\b", r"\1", thing, count=1)
     near = walk(sum(set(map(point, centres.split(" or ")))), board.whole, int(steps)) if steps else board.whole
-    points = THINGS[thing](board, SIDES[side]) & near
-    size, rival_size = points.bit_count(), (THINGS[thing](board, SIDES[rival]) & near).bit_count() if rival else 0
+    points = things(board, SIDES[side], thing) & near
+    size, rival_size = points.bit_count(), (things(board, SIDES[rival], thing) & near).bit_count() if rival else 0
     if count in ("no more", "at least as many"):
         return size <= rival_size if count == "no more" else size >= rival_size
     if largest:

@@ -21,7 +21,7 @@ impl Mock {
     fn new(judge: &str) -> Self {
         let scratch = Scratch::new();
         let script = format!(
-            r#"echo "$@" > '{log}'
+            r#"echo "$@" $(cat "$5") > '{log}'
             many() {{ yes -- "$2" | head -n $1 | paste -sd, -; }}
             policy=$(many 82 0.01)
             read -r line; echo 'Starting'; echo '{{"id":"version","version":"0.1"}}'
@@ -62,7 +62,9 @@ fn running_in_a_ladder_is_named_and_the_engine_hears_the_game() {
     let sentence = report["ideas"][0]["text"].as_str().unwrap();
     assert!(sentence.starts_with("E4 loses the stones at E4 and E5 to a ladder: B E3, W D4, "), "{sentence}");
     assert!(mock.scratch.read("a.html").contains(sentence));
-    assert!(mock.scratch.read("log").contains("reportAnalysisWinratesAs=BLACK"));
+    for setting in ["reportAnalysisWinratesAs=BLACK", "nnCacheSizePowerOfTwo = -1"] {
+        assert!(mock.scratch.read("log").contains(setting), "{setting}");
+    }
     let query = mock.query(0);
     assert_eq!(
         (&query["komi"], &query["initialPlayer"], &query["moves"]),

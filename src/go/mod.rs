@@ -9,7 +9,7 @@ mod rules;
 pub mod sgf;
 
 pub use explain::{Explainer, ExplanationJson};
-pub use katago::KataGo;
+pub use katago::{Defaults, KataGo};
 pub use motif::{Library, Scene, embedded};
 pub use pool::score_game;
 pub use review::review;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     cli::common::{Outcome, about, cores},
-    go::{Explainer, KataGo, Library, Rules, Ruleset, sgf::Overrides},
+    go::{Defaults, Explainer, KataGo, Library, Rules, Ruleset, sgf::Overrides},
 };
 
 #[derive(clap::Args)]
@@ -22,8 +22,8 @@ impl NetworkArguments {
         self.network.is_some() || self.config.is_some()
     }
 
-    pub fn start(&self, program: &Path, threads: usize) -> Outcome<KataGo> {
-        Ok(KataGo::start(program, self.network.as_deref(), self.config.as_deref(), threads)?)
+    pub fn start(&self, program: &Path, defaults: Defaults) -> Outcome<KataGo> {
+        Ok(KataGo::start(program, self.network.as_deref(), self.config.as_deref(), defaults)?)
     }
 }
 
@@ -55,7 +55,8 @@ fn komi(text: &str) -> Result<f64, &'static str> {
 impl ExplainerArguments {
     pub fn explainer(&self) -> Outcome<Explainer> {
         let library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
-        Ok(Explainer { katago: self.network.start(&self.engine, cores())?, visits: self.visits, library })
+        let katago = self.network.start(&self.engine, Defaults { threads: cores(), has_cache: false })?;
+        Ok(Explainer { katago, visits: self.visits, library })
     }
 
     pub fn overrides(&self) -> Overrides {

@@ -91,7 +91,8 @@ fn of_chess(arguments: &Arguments, copies: usize) -> Outcome<Summary> {
 fn of_go(arguments: &Arguments, copies: usize) -> Outcome<Summary> {
     let paths = sgf::files(&arguments.games).map_err(about(&arguments.games))?;
     let program = arguments.engine.engine.clone().unwrap_or_default();
-    let engines = (0..copies).map(|_| arguments.network.start(&program, 1)).collect::<Outcome<Vec<_>>>()?;
+    let defaults = go::Defaults { threads: 1, has_cache: true };
+    let engines = (0..copies).map(|_| arguments.network.start(&program, defaults)).collect::<Outcome<Vec<_>>>()?;
     let writer = arguments.writer::<go::Scene>(&engines[0].name, Effort::Visits(arguments.visits))?;
     let bar = progress(paths.len() as u64);
     let games = paths.iter().flat_map(|path| {

@@ -29,27 +29,39 @@ pub struct KataGo {
     asked: usize,
 }
 
-/// One search thread for each position, and no noise, so that the same question gets the same answer.
-fn default_config(threads: usize) -> io::Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::Builder::new().suffix(".cfg").tempfile()?;
-    writeln!(file, "numAnalysisThreads = {threads}\nnumEigenThreadsPerModel = {threads}\nnnMaxBatchSize = {threads}")?;
-    writeln!(file, "numSearchThreads = 1\nnnCacheSizePowerOfTwo = 16\nnnRandomize = false\nwideRootNoise = 0")?;
-    Ok(file)
+/// The configuration where the user gives none: one search thread for each position, and no noise.
+#[derive(Clone, Copy)]
+pub struct Defaults {
+    /// How many positions are analysed at a time.
+    pub threads: usize,
+    /// KataGo's cache forgets the order of the moves, so with it an answer depends on the questions before.
+    pub has_cache: bool,
+}
+
+impl Defaults {
+    fn file(self) -> io::Result<tempfile::NamedTempFile> {
+        let mut file = tempfile::Builder::new().suffix(".cfg").tempfile()?;
+        for key in ["numAnalysisThreads", "numEigenThreadsPerModel", "nnMaxBatchSize"] {
+            writeln!(file, "{key} = {}", self.threads)?;
+        }
+        writeln!(file, "nnCacheSizePowerOfTwo = {}", if self.has_cache { 16 } else { -1 })?;
+        writeln!(file, "numSearchThreads = 1\nnnRandomize = false\nwideRootNoise = 0")?;
+        Ok(file)
+    }
 }
 
 impl KataGo {
-    /// Without a `config`, it analyses so many positions at a time.
     pub fn start(
         program: &Path,
         network: Option<&Path>,
         config: Option<&Path>,
-        threads: usize,
+        defaults: Defaults,
     ) -> Result<Self, KataGoError> {
         let network = network.ok_or(KataGoError::NoNetwork("no network is given".into()))?;
         if !network.is_file() {
             return Err(KataGoError::NoNetwork(format!("there is no file '{}'", network.display())));
         }
-        let default = default_config(threads).map_err(KataGoError::Config)?;
+        let default = defaults.file().map_err(KataGoError::Config)?;
         let mut command = Command::new(program);
         command.arg("analysis").arg("-model").arg(network).arg("-config").arg(config.unwrap_or(default.path()));
         // The user's configuration may count scores for either side.
