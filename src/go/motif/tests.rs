@@ -42,7 +42,7 @@ fn the_terms_do_what_the_manual_says() {
         (one_eye, "{us.dying(7).count} {us.dying(8).count} {them.dying(30).count}", "0 5 0"),
         // Both are short of space, but the weaker goes first and leaves its place to the other.
         (race, "{us.cramped(8).count} {them.cramped(8).count} {us.dying(20).count} {them.dying(20).count}", "7 6 0 6"),
-        (position("D5 F5", "D4"), "{us.cuts.count} {us.groups.len}", "0 1"),
+        (position("D5 F5", "C3"), "{us.cuts.count} {us.groups.len}", "0 1"),
         (position("D5 F5", "E4"), "{us.cuts} {us.groups.len}", "E5 2"),
         (position("A2 B1", "B2"), "{us.eyes.count}", "0"),
     ] {
