@@ -23,6 +23,13 @@ pub struct Node {
     pub depth: usize,
 }
 
+impl Node {
+    /// At the head of a variation, such a node would pass for a new game.
+    pub fn looks_like_root(&self) -> bool {
+        is_root(format!(";{}", self.text).as_bytes())
+    }
+}
+
 pub struct Outline {
     pub nodes: Vec<Node>,
     /// The offset of the `)` of each tree on the main line, by depth.
@@ -48,10 +55,19 @@ pub fn game_start(bytes: &[u8], from: usize) -> Option<usize> {
     })
 }
 
+/// Only the root declares one, so the search ends where another node may begin.
 fn declared_charset(game: &[u8]) -> Option<&'static Encoding> {
-    let head = &game[1..game.len().min(HEAD_BYTES)];
-    let at = head.windows(3).position(|window| starts_with_any(window, &["CA[", "(;"]))?;
-    Encoding::for_label(head[at..].get(3..).filter(|_| head[at] != b'(')?.split(|&byte| byte == b']').next()?)
+    let head = &game[..game.len().min(HEAD_BYTES)];
+    let mut follows_value = false;
+    for (at, &byte) in head.iter().enumerate() {
+        if starts_with_any(&head[at..], &["CA["]) {
+            return Encoding::for_label(head[at + 3..].split(|&byte| byte == b']').next()?);
+        } else if follows_value && b";()".contains(&byte) {
+            break;
+        }
+        follows_value = byte == b']' || follows_value && byte.is_ascii_whitespace();
+    }
+    None
 }
 
 /// Whether the byte starts a character whose second byte may look like `]` or `\`.

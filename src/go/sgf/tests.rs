@@ -34,6 +34,7 @@ fn the_main_line_is_read_however_it_is_saved() {
         b"(;PB[\x95\x5c]CA[Shift_JIS]SZ[9];B[cc]C[\xb1\x83\x5d\x94\x5c];W[gg];B[])",
         b"(;CA[gb2312]SZ[9];B[cc]C[\xd1\x5c];W[gg]C[\x81\x5d];B[])",
         b"(;CA[Big5]SZ[9];B[cc]C[\xb3\x5c];W[gg];B[])",
+        b"(;SZ[9];B[cc]CA[GBK]C[\x81];W[gg];B[])",
     ] {
         assert_eq!(summary(bytes), "B C7, W G3, B pass", "{}", String::from_utf8_lossy(bytes));
     }
@@ -136,6 +137,7 @@ fn notes_join_the_comments_marks_and_variations_that_are_there() {
         ),
         ("(;;B[aa](;W[bb])(;W[cc]))", "(;(;B[aa]@BM[1](;W[bb]@BM[1])(;W[cc])(;W[]C[1]))(;B[]C[0]))"),
         (";GM[1]B[aa])", "(;GM[1]B[aa]@BM[1])"),
+        ("(;;GM[1]B[aa])", "(;;GM[1]B[aa]@BM[1])"),
     ] {
         let once = with_notes(before.as_bytes(), &[0, 1]);
         assert_eq!(String::from_utf8_lossy(&once), after.replace('@', "C[Torres: a\\]]"));

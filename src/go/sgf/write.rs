@@ -35,6 +35,7 @@ impl Anchor {
         let has = |test: fn(&Prop) -> bool| properties.iter().any(test);
         let variations = match index.checked_sub(1).map(|parent| outline.nodes[parent].depth) {
             _ if has(|property| matches!(property, Prop::AB(_) | Prop::AW(_) | Prop::AE(_))) => Variations::Nowhere,
+            _ if node.looks_like_root() => Variations::Nowhere,
             None => Variations::Nowhere,
             Some(depth) if depth < node.depth => Variations::Beside(outline.ends[depth]),
             Some(depth) => Variations::AfterSplit(outline.ends[depth]),
