@@ -108,8 +108,8 @@ fn show(Report { evaluation, pairs: scores }: &Report) -> Outcome {
             let unseen = score.unseen.as_deref().map(|score| (format!("{name}, unseen"), score));
             for (name, score) in [(name.to_owned(), score)].into_iter().chain(unseen) {
                 let [blind, baseline, coverage] =
-                    [score.blind_accuracy, score.smaller_box, score.coverage].map(percent);
-                pairs.row([name, score.pairs.to_string(), blind, baseline, coverage]);
+                    [score.motifs.blind_accuracy, score.smaller_box, score.motifs.coverage].map(percent);
+                pairs.row([name, score.motifs.pairs.to_string(), blind, baseline, coverage]);
             }
         }
         print(pairs)?;

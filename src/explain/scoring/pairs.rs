@@ -3,7 +3,7 @@
 use serde::Serialize;
 use torres_motifs::{
     pool::{Pair, Shortfall},
-    scoring::{Evaluation, Vote, is_explained},
+    scoring::{Evaluation, Vote, VoteScore},
 };
 
 use super::baseline::{smaller_box, unseen};
@@ -11,10 +11,8 @@ use crate::explain::pool::Pool;
 
 #[derive(Serialize)]
 pub struct PairScore {
-    pub pairs: usize,
-    pub blind_accuracy: f64,
-    /// The share of pairs that some motif fits.
-    pub coverage: f64,
+    #[serde(flatten)]
+    pub motifs: VoteScore,
     /// The accuracy of the baseline.
     pub smaller_box: f64,
     /// The same figures from only those readings that training never saw.
@@ -38,14 +36,9 @@ impl PairScores {
         let (vote, unseen) = (Vote::fit(&training.pairs, &trained), unseen(training, pool));
         let score = |pairs: &[Pair], shortfall: Shortfall| {
             let own: Vec<&Pair> = pairs.iter().filter(|pair| pair.shortfall == shortfall).collect();
-            let mean = |of: &dyn Fn(&Pair) -> f64| own.iter().map(|pair| of(pair)).sum::<f64>() / own.len() as f64;
-            (!own.is_empty()).then(|| PairScore {
-                pairs: own.len(),
-                blind_accuracy: mean(&|pair| vote.credit(pair, &truths)),
-                coverage: mean(&|pair| f64::from(is_explained(pair, &truths))),
-                smaller_box: mean(&|pair| smaller_box(pool, pair)),
-                unseen: None,
-            })
+            let motifs = VoteScore::new(&vote, &own, &truths)?;
+            let smaller_box = own.iter().map(|pair| smaller_box(pool, pair)).sum::<f64>() / own.len() as f64;
+            Some(PairScore { motifs, smaller_box, unseen: None })
         };
         let of = |shortfall| {
             Some(PairScore { unseen: score(&unseen, shortfall).map(Box::new), ..score(&pool.pairs, shortfall)? })

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     READINGS, Scene,
     pool::{Pair, Pool, Shortfall, Truth},
-    scoring::{Vote, is_explained},
+    scoring::{Vote, VoteScore, is_explained},
 };
 
 /// How many boards or pairs of each kind are shown for a pool.
@@ -58,15 +58,11 @@ fn hard_pairs<S: Scene>(pool: &Pool<S>, truths: &[&Truth], rng: &mut fastrand::R
     let mut lines = Vec::new();
     for shortfall in Shortfall::ALL {
         let own = Vec::from_iter(pool.pairs.iter().filter(|pair| pair.shortfall == shortfall));
-        let percent =
-            |of: &dyn Fn(&Pair) -> f64| 100.0 * own.iter().map(|pair| of(pair)).sum::<f64>() / own.len() as f64;
-        let (name, right) = (shortfall.name(), percent(&|pair| vote.credit(pair, truths)));
-        let covered = percent(&|pair| f64::from(is_explained(pair, truths)));
-        lines.extend((!own.is_empty()).then(|| {
-            format!(
-                "Against a move that is {name}, the motifs pick the better in {right:.1}% and explain {covered:.1}%."
-            )
-        }));
+        let Some(score) = VoteScore::new(&vote, &own, truths) else { continue };
+        let (name, right, covered) = (shortfall.name(), 100.0 * score.blind_accuracy, 100.0 * score.coverage);
+        lines.push(format!(
+            "Against a move that is {name}, the motifs pick the better in {right:.1}% and explain {covered:.1}%."
+        ));
     }
     lines.push("They fail on these lines, shown after each of White's first four moves:".into());
     let sketch = |line: [usize; READINGS]| line.map(|scene| pool.scenes[scene].sketch()).join(" | ");

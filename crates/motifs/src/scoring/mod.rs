@@ -31,7 +31,27 @@ pub struct Evaluation {
     pub motifs: Vec<MotifRates>,
 }
 
-pub fn is_explained(pair: &Pair, truths: &[&Truth]) -> bool {
+#[derive(Serialize)]
+pub struct VoteScore {
+    pub pairs: usize,
+    pub blind_accuracy: f64,
+    /// The share of pairs that some motif fits.
+    pub coverage: f64,
+}
+
+impl VoteScore {
+    /// `None` if there are no pairs.
+    pub fn new(vote: &Vote, pairs: &[&Pair], truths: &[&Truth]) -> Option<Self> {
+        let mean = |of: &dyn Fn(&Pair) -> f64| pairs.iter().map(|pair| of(pair)).sum::<f64>() / pairs.len() as f64;
+        (!pairs.is_empty()).then(|| Self {
+            pairs: pairs.len(),
+            blind_accuracy: mean(&|pair| vote.credit(pair, truths)),
+            coverage: mean(&|pair| f64::from(is_explained(pair, truths))),
+        })
+    }
+}
+
+pub(crate) fn is_explained(pair: &Pair, truths: &[&Truth]) -> bool {
     truths
         .iter()
         .any(|truth| fit(pair.better.map(|scene| truth[scene]), pair.other.map(|scene| truth[scene])).is_some())

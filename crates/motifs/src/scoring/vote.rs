@@ -47,7 +47,7 @@ impl Vote {
     }
 
     /// 1 if the vote picks the better line, 0 if the other, and a half for a tie.
-    pub fn credit(&self, pair: &Pair, truths: &[&Truth]) -> f64 {
+    pub(crate) fn credit(&self, pair: &Pair, truths: &[&Truth]) -> f64 {
         match self.sum(&differences(pair, truths)) {
             0.0 => 0.5,
             sum => f64::from(sum > 0.0),
