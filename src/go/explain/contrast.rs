@@ -1,10 +1,10 @@
 //! Gets the lines of two moves, and finds what tells them apart.
 
-use torres_motifs::{Reason, Rejection, chosen, fitting, pool::GAMES};
+use torres_motifs::{Readings, Reason, Rejection, chosen, fitting, pool::GAMES};
 
 use super::{Explanation, ideas, line::Line};
 use crate::go::{
-    Library, embedded,
+    Library, Scene, embedded,
     katago::{KataGo, KataGoError},
     rules::{Color, Illegal, Move, Points},
     sgf::Record,
@@ -59,10 +59,11 @@ impl Explainer {
         if let Some([best, worse]) = explanation.unequal() {
             let (ideas, library) = (ideas::find(best, worse), self.library.as_ref().unwrap_or_else(|| embedded()));
             let told = Points::from_iter(ideas.iter().map(|idea| idea.stones));
-            let mut reasons = separating(library, GAMES, best, worse)?;
+            let views = [View::new(best.mover(), best, worse), View::new(!best.mover(), worse, best)];
+            let mut reasons = separating(library, GAMES, &views)?;
             // The motifs of tactics overlap a good deal, so one of them says enough.
             if explanation.is_blunder() {
-                reasons.extend(chosen(separating(library, library.pool_for_mistakes(), best, worse)?, 1));
+                reasons.extend(chosen(separating(library, library.pool_for_mistakes(), &views)?, 1));
             }
             reasons.retain(|reason| !reason.places.any() || (reason.places - told).any());
             explanation.reasons = chosen(reasons, MOST_REASONS - ideas.len());
@@ -72,13 +73,25 @@ impl Explainer {
     }
 }
 
-/// The mover's motifs in the better line, and the opponent's in the worse.
-fn separating(library: &Library, pool: &str, best: &Line, worse: &Line) -> Result<Vec<Reason<Points>>, Rejection> {
-    let (mover, mut reasons) = (best.mover(), Vec::new());
-    for (player, good, bad) in [(mover, best, worse), (!mover, worse, best)] {
-        let readings = [good, bad].map(|line| line.readings(player));
+/// The two lines as one player sees them. Its scenes keep their surveys, which serve the motifs of every pool.
+struct View<'a> {
+    player: Color,
+    good: &'a Line,
+    readings: [Readings<Scene>; 2],
+}
+
+impl<'a> View<'a> {
+    fn new(player: Color, good: &'a Line, bad: &Line) -> Self {
+        Self { player, good, readings: [good, bad].map(|line| line.readings(player)) }
+    }
+}
+
+/// Each player's motifs in the line that is good for that player.
+fn separating(library: &Library, pool: &str, views: &[View<'_>]) -> Result<Vec<Reason<Points>>, Rejection> {
+    let mut reasons = Vec::new();
+    for View { player, good, readings } in views {
         let say = |_: Option<&str>, plies, sentence: &str| Some(format!("after {}, {sentence}.", good.written(plies)));
-        reasons.extend(fitting(library, pool, &readings, player == mover, say)?);
+        reasons.extend(fitting(library, pool, readings, *player == good.mover(), say)?);
     }
     Ok(reasons)
 }

@@ -78,15 +78,14 @@ fn lost_to_capture(best: &Line, worse: &Line) -> Option<Idea> {
 /// The largest chain that the better move captures or dooms, and that lives after the worse.
 fn won_by_capture(best: &Line, worse: &Line) -> Option<Idea> {
     let (mover, start, reached) = (best.mover(), &best.positions[0], &best.positions[1]);
+    let is_spared = |chain| worse.positions[1].occupied().meets(chain) && !is_dead(worse, chain, !mover);
     let mut gains = Vec::new();
-    for chain in start.stones(!mover).parts() {
-        let chase = if reached.occupied().meets(chain) {
-            reached.flight(chain.first()?, Reading::Ladder)
+    for chain in start.stones(!mover).parts().filter(|&chain| is_dead(best, chain, !mover) && is_spared(chain)) {
+        if reached.occupied().meets(chain) {
+            gains.extend(reached.flight(chain.first()?, Reading::Ladder).map(|chase| (chain, chase)));
         } else {
-            Some(Vec::new())
-        };
-        let is_spared = worse.positions[1].occupied().meets(chain) && !is_dead(worse, chain, !mover);
-        gains.extend(chase.filter(|_| is_spared && is_dead(best, chain, !mover)).map(|chase| (chain, chase)));
+            gains.push((chain, Vec::new()));
+        }
     }
     let (chain, chase) = gains.into_iter().max_by_key(|(chain, _)| chain.count())?;
     let (played, named) = (best.moves[0], stones(chain));
