@@ -14,9 +14,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+use torres_text::Lines;
+
 use self::error::LastWords;
 pub use self::error::ProcessError;
-use torres_text::Lines;
 
 /// How many last lines are shown of each stream, and how many characters of each line.
 const LAST_LINES: usize = 5;

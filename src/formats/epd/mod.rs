@@ -10,10 +10,10 @@ use std::{
 };
 
 use shakmaty::{CastlingMode, Chess, Move, Position};
+use torres_text::Lines;
 
 use self::operations::{Operation, operations};
 use crate::rules::{NotationError, excerpt, fen, parse_fen_in, parse_moves, plain_dashes, san, split_fen};
-use torres_text::Lines;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EpdError {

@@ -5,8 +5,9 @@ use std::{
     iter::Peekable,
 };
 
-use super::token::{Token, tag, tokens};
 use torres_text::Lines;
+
+use super::token::{Token, tag, tokens};
 
 pub const LARGEST_GAME_MIB: usize = 4;
 /// More than a game may have, so that an oversized game on one line can still be passed over.

@@ -63,8 +63,7 @@ impl Diagram<'_> {
         for color in Color::ALL {
             svg.extend(self.start.stones(color).into_iter().map(|point| self.stone(point, color)));
         }
-        let colors = [self.start.turn, !self.start.turn].into_iter().cycle();
-        for ((&played, color), number) in self.moves.iter().zip(colors).zip(1..) {
+        for ((&played, color), number) in self.moves.iter().zip(self.start.turn.in_turn()).zip(1..) {
             match played.point() {
                 Some(point) if !drawn.contains(point) => {
                     drawn |= point.into();

@@ -15,7 +15,7 @@ pub fn query(id: usize, game: &Game, visits: u32) -> String {
     for color in Color::ALL {
         stones.extend(start.stones(color).into_iter().map(|point| pair(color, Move::Play(point))));
     }
-    let colors = [start.turn, !start.turn].into_iter().cycle();
+    let colors = start.turn.in_turn();
     let query = json!({
         "id": id.to_string(),
         "boardXSize": start.size,

@@ -26,7 +26,7 @@ impl FromStr for Move {
 
 /// `B D4, W Q16, B pass`
 pub fn written_line(first: Color, moves: &[Move]) -> String {
-    let colors = [first, !first].into_iter().cycle();
+    let colors = first.in_turn();
     Vec::from_iter(colors.zip(moves).map(|(color, played)| format!("{} {played}", color.letter()))).join(", ")
 }
 

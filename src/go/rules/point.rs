@@ -20,6 +20,11 @@ impl Color {
         if self == Self::Black { 'B' } else { 'W' }
     }
 
+    /// This side, then the other, without end.
+    pub fn in_turn(self) -> impl Iterator<Item = Self> {
+        [self, !self].into_iter().cycle()
+    }
+
     /// Turns a figure that counts for Black into one that counts for this side.
     pub fn sign(self) -> f64 {
         if self == Self::Black { 1.0 } else { -1.0 }

@@ -47,6 +47,11 @@ fn is_root(bytes: &[u8]) -> bool {
     starts_with_any(bytes, &[";GM[", ";FF[", ";CA["])
 }
 
+/// Whether a tree whose first node is such a root starts here.
+fn opens_root(bytes: &[u8]) -> bool {
+    bytes.strip_prefix(b"(").is_some_and(|tree| is_root(tree.trim_ascii_start()))
+}
+
 /// The offset of the next game's `(`, or of its `;` if it has none.
 pub fn game_start(bytes: &[u8], from: usize) -> Option<usize> {
     (from..bytes.len()).find(|&at| match bytes[at] {
@@ -189,7 +194,7 @@ impl<'a> Outlines<'a> {
                     }
                     continue;
                 }
-                Some(b'(') if !is_root(rest[1..].trim_ascii_start()) => (depth, follows_end) = (depth + 1, false),
+                Some(b'(') if !opens_root(rest) => (depth, follows_end) = (depth + 1, false),
                 Some(b')') => {
                     if main_depth.is_none_or(|closed| depth < closed) {
                         main_depth = Some(depth);
@@ -225,8 +230,7 @@ impl Iterator for Outlines<'_> {
         let outline = self.game();
         if outline.is_err() {
             // The variations of a broken game must not pass for games.
-            let is_next = |rest: &[u8]| rest.starts_with(b"(") && is_root(rest[1..].trim_ascii_start());
-            self.skip_while(|outlines| !is_next(outlines.rest()));
+            self.skip_while(|outlines| !opens_root(outlines.rest()));
         }
         Some(outline)
     }

@@ -33,9 +33,9 @@ impl Anchor {
     pub(super) fn new(outline: &Outline, index: usize, properties: &[Prop]) -> Self {
         let node = &outline.nodes[index];
         let has = |test: fn(&Prop) -> bool| properties.iter().any(test);
+        let sets_up = has(|property| matches!(property, Prop::AB(_) | Prop::AW(_) | Prop::AE(_)));
         let variations = match index.checked_sub(1).map(|parent| outline.nodes[parent].depth) {
-            _ if has(|property| matches!(property, Prop::AB(_) | Prop::AW(_) | Prop::AE(_))) => Variations::Nowhere,
-            _ if node.looks_like_root() => Variations::Nowhere,
+            _ if sets_up || node.looks_like_root() => Variations::Nowhere,
             None => Variations::Nowhere,
             Some(depth) if depth < node.depth => Variations::Beside(outline.ends[depth]),
             Some(depth) => Variations::AfterSplit(outline.ends[depth]),
@@ -68,7 +68,7 @@ fn escaped(text: &str) -> String {
 
 fn variation(first: Color, moves: &[Move], comment: &str, size: u8) -> String {
     let mut text = String::from("(");
-    for (index, (played, color)) in moves.iter().zip([first, !first].into_iter().cycle()).enumerate() {
+    for (index, (played, color)) in moves.iter().zip(first.in_turn()).enumerate() {
         let lines = played.point().into_iter().flat_map(|point| [point.column, point.row_from_top(size)]);
         text += &format!(";{}[{}]", color.letter(), String::from_iter(lines.map(|line| char::from(b'a' + line))));
         if index == 0 {
