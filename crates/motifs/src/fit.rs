@@ -1,8 +1,8 @@
 //! How well a motif tells two lines apart.
 
-/// A line is read after each of the player's first four moves.
+/// A reading is a position of a line in which motifs are tested: one after each of the player's first four moves.
 pub const READINGS: usize = 4;
-/// Enough for either side's readings.
+/// How many plies a line needs to hold all readings of either side.
 pub const LINE_PLIES: usize = 2 * READINGS;
 const LEAST_FIT: f64 = 0.5;
 
@@ -17,8 +17,8 @@ pub fn readings<S>(length: usize, player_starts: bool, scene: impl Fn(usize) -> 
     })
 }
 
-/// The lower of two shares: true on the good side, false on the bad. `None` if that is under a half, or
-/// if the motif holds no more often on the good side.
+/// The lower of two shares: of the good line's readings where the motif holds, and of the bad line's where it does not.
+/// `None` if that is under a half, or if the motif holds no more often in the good line.
 pub fn fit(good: [bool; READINGS], bad: [bool; READINGS]) -> Option<f64> {
     let [good, bad] = [good, bad].map(|side| side.iter().filter(|&&holds| holds).count() as f64 / READINGS as f64);
     Some(good.min(1.0 - bad)).filter(|&fit| fit >= LEAST_FIT && good > bad)

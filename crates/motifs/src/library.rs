@@ -39,7 +39,7 @@ pub enum LibraryError {
     Motif(#[from] Rejection),
 }
 
-/// Two positions, with White as the player.
+/// A position where the motif holds, its sentence there, and a position where it fails. White is the player.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Example {
     pub holds: String,
@@ -56,7 +56,7 @@ pub struct Stored {
     /// The round of discovery that found it.
     pub round: Option<u32>,
     pub example: Option<Example>,
-    /// By the pools that accepted it.
+    /// Its rates in each pool that accepted it, by the pool's name.
     #[serde(default)]
     pub rates: BTreeMap<String, Rates>,
 }
@@ -72,7 +72,7 @@ struct File {
     motif: Vec<Stored>,
 }
 
-/// The parser's own message would repeat the whole of the faulty line, however long.
+/// Describes a TOML error briefly. The parser's own message would repeat the whole faulty line, however long.
 fn unreadable(text: &str, error: &toml::de::Error) -> LibraryError {
     #[derive(Deserialize)]
     struct Head {
@@ -102,7 +102,7 @@ impl<S: Scene> Entry<S> {
         &self.stored.source.name
     }
 
-    /// Version 1 lets a library have keys of its own, so a `topic` that is none of the language's is passed over.
+    /// The motif's topic, if the language knows it. Any other value is ignored, as version 1 allows custom keys.
     pub fn topic(&self) -> Option<&'static str> {
         let written = self.stored.source.topic.as_ref()?.as_str()?;
         S::language().topics.iter().copied().find(|&topic| topic == written)
@@ -168,8 +168,8 @@ impl<S: Scene> Library<S> {
         self.entries.iter().flat_map(|entry| entry.stored.rates.keys().map(String::as_str))
     }
 
-    /// The motifs that serve a pool, each with its delta. In a pool that none was measured on, all serve,
-    /// with their mean delta. One that was never measured serves everywhere, after the others.
+    /// The motifs to use for a pool, each with its delta. If no motif was measured on the pool, all are used, each with
+    /// its mean delta. A motif with no rates at all is used for every pool, with a tiny delta that ranks it last.
     pub fn serving(&self, pool: &str) -> Vec<(&Entry<S>, f64)> {
         let is_known = self.pools().any(|known| known == pool);
         let delta = |rates: &BTreeMap<String, Rates>| match rates.len() {

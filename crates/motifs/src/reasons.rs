@@ -1,4 +1,4 @@
-//! Chooses the motifs that tell two lines apart, and leaves out filler.
+//! Chooses the motifs that tell two lines apart, and leaves out those that repeat a fact.
 
 use crate::{
     Finding, Library, Rejection, Scene,
@@ -11,7 +11,7 @@ pub struct Reason<Set> {
     pub name: String,
     pub text: String,
     pub places: Set,
-    /// Whether the position is in the better move's line. In the other, the motif is the opponent's.
+    /// Whether the position is in the better move's line. If not, the motif describes the opponent.
     pub in_best_line: bool,
     pub plies: usize,
     pub fit: f64,
@@ -20,8 +20,8 @@ pub struct Reason<Set> {
     topic: Option<&'static str>,
 }
 
-/// The motifs that hold in the player's good line and not in the bad one. `say` hears a motif's topic, the plies
-/// that lead to it and its sentence, and returns the reason's text if it is worth saying.
+/// The motifs that hold in the player's good line and not in the bad one. `say` is called with a motif's topic, the
+/// plies that lead to its position and its sentence. It returns the reason's text, or `None` to skip that position.
 pub fn fitting<S: Scene>(
     library: &Library<S>,
     pool: &str,
@@ -49,7 +49,7 @@ pub fn fitting<S: Scene>(
     Ok(reasons)
 }
 
-/// Up to `count` of the weightiest, no two of which tell the same fact.
+/// Up to `count` reasons, highest weight first. No two share a name, a set of places or a topic.
 pub fn chosen<Set: Eq>(mut reasons: Vec<Reason<Set>>, count: usize) -> Vec<Reason<Set>> {
     reasons.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let mut kept: Vec<Reason<Set>> = Vec::new();

@@ -1,4 +1,4 @@
-//! What the method needs to know of a game.
+//! The trait that a board game implements so that motifs can be run on its positions.
 
 use std::{
     fmt::Debug,
@@ -9,7 +9,7 @@ use rhai::Scope;
 
 use crate::Language;
 
-/// For whom a written position is read.
+/// The side from whose view a position is parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Player {
     White,
@@ -20,7 +20,7 @@ pub enum Player {
 
 /// A position as one player sees it. It shows the player as White, so that no motif can tell the colours apart.
 pub trait Scene: Clone + Debug + Send + Sync + 'static {
-    /// A set of the board's places.
+    /// A set of places: squares in chess, points in Go.
     type Set: Copy
         + Debug
         + Default
@@ -33,31 +33,31 @@ pub trait Scene: Clone + Debug + Send + Sync + 'static {
         + Send
         + Sync;
 
-    /// The game's name in files. The first format had none, and its game has `None`.
+    /// The value of the `game` key in library and pool files. `None` for chess, whose files have no such key.
     const GAME: Option<&'static str>;
-    /// How many symmetries motifs must respect, counting the one that changes nothing.
+    /// How many board symmetries motifs must respect, including the identity.
     const SYMMETRIES: u8;
 
     fn language() -> &'static Language<Self>;
 
-    /// The language's fixed sets.
+    /// The sets of places that motif code can use as constants.
     fn constants(&self) -> Scope<'static>;
 
-    /// The scene as it would be if the player really were White.
+    /// Parses a position from `player`'s view. The real colours are forgotten: the player becomes White.
     fn parse(notation: &str, player: Player) -> Result<Self, String>;
 
-    /// One line, with the player as White.
+    /// The position as one line of text, with the player as White.
     fn notation(&self) -> String;
 
-    /// A notation for a proposer who must read many positions in a row.
+    /// The notation for prompts that list many positions in a row.
     fn sketch(&self) -> String {
         self.notation()
     }
 
-    /// The same for scenes that are the same.
+    /// A hash: equal scenes have equal keys.
     fn key(&self) -> u64;
 
-    /// The scene under one of the symmetries, from 1.
+    /// The scene mirrored or rotated by a symmetry. They are numbered from 1, leaving out the identity.
     fn image(&self, symmetry: u8) -> Self;
 
     fn set_image(&self, set: Self::Set, symmetry: u8) -> Self::Set;
@@ -67,9 +67,9 @@ pub trait Scene: Clone + Debug + Send + Sync + 'static {
 
     fn is_really_white(&self) -> bool;
 
-    /// Why the set cannot be said in this one of the language's forms.
+    /// Why the set cannot be put into words in `form`, or `None` if it can. See [`Language::forms`].
     fn objection(&self, set: Self::Set, form: &str) -> Option<&'static str>;
 
-    /// A set that is not empty, in one of the language's forms or else plainly.
+    /// Puts a non-empty set into words, in `form` or else in the default wording.
     fn words(&self, set: Self::Set, form: Option<&str>) -> String;
 }

@@ -15,7 +15,7 @@ pub const LEAST_DELTA: f64 = 0.01;
 const RAREST: f64 = 0.005;
 const COMMONEST: f64 = 0.95;
 const MOST_OVERLAP: f64 = 0.7;
-/// The mirror test takes every nth scene.
+/// Every nth scene is used to check that a motif gives the same answer on a mirrored board.
 const MIRROR_STRIDE: usize = 16;
 
 /// A library with the pools that it is being fitted to.
@@ -24,7 +24,7 @@ pub struct Bench<'a, S> {
     pub pools: &'a [Pool<S>],
     /// For each pool, by name, the motifs that it has accepted.
     pub kept: Vec<BTreeMap<String, Truth>>,
-    /// For the mirror test. They are kept, as a scene may remember what it has worked out.
+    /// Scenes with their mirror images, for the symmetry check. They are reused, as a scene may cache its analysis.
     mirrored: Vec<(S, Vec<S>)>,
 }
 
@@ -74,8 +74,8 @@ impl<'a, S: Scene> Bench<'a, S> {
         Ok(Self { library, pools, kept, mirrored })
     }
 
-    /// Returns the feedback. A proposal with a kept motif's code is a new wording of it, and keeps its rates
-    /// in the pools that are not on the bench.
+    /// Accepts or rejects a proposal, and returns the feedback for the proposer. A proposal with the same code as a
+    /// kept motif rewords that motif, and keeps its rates for the pools that this run does not use.
     pub fn judge(&mut self, source: Source, proposer: &str, round: u32) -> String {
         let name = excerpt(&source.name);
         let (mut rates, mut before) = (BTreeMap::new(), None);
@@ -127,7 +127,7 @@ impl<'a, S: Scene> Bench<'a, S> {
             }
         }
         if praise.is_empty() {
-            // The pool in which it holds most often has the most to say.
+            // Report the objection of the pool where the motif holds most often, as it is the most informative.
             return Err(objections.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1);
         }
         if let Some(example) = &stored.example {
@@ -137,7 +137,7 @@ impl<'a, S: Scene> Bench<'a, S> {
         Ok(praise.join("; "))
     }
 
-    /// The kept motifs that this one would replace in a pool, or why the pool does not want it.
+    /// The kept motifs that this one would replace in a pool, or why the pool rejects it.
     fn beaten(&self, index: usize, truth: &Truth) -> Result<Vec<String>, String> {
         let pool = &self.pools[index];
         let rates = pool.rates(truth);
@@ -163,7 +163,7 @@ impl<'a, S: Scene> Bench<'a, S> {
         Ok(beaten)
     }
 
-    /// A motif leaves the library with its last pool.
+    /// Removes a motif from one pool, and from the library if no other pool has it.
     fn retire(&mut self, index: usize, name: &str) {
         self.kept[index].remove(name);
         self.library.entries.retain_mut(|entry| {

@@ -49,7 +49,7 @@ pub struct Discovery<'a, S> {
     bench: Bench<'a, S>,
     journal: Journal,
     path: PathBuf,
-    /// In a row, in this run.
+    /// How many replies in a row, in this run, have proposed nothing.
     empty_replies: u32,
 }
 
@@ -67,7 +67,7 @@ fn read_journal(path: PathBuf) -> Result<Journal, DiscoveryError> {
     }
 }
 
-/// What a reply without proposals was. It reads on from "the last".
+/// Describes a reply without proposals, in words that complete "the last ...".
 fn describe_empty(reply: &Reply, proposer: &Proposer) -> String {
     let answer = proposer.hide_key(reply.answer().trim());
     if reply.is_cut_off {
@@ -107,7 +107,7 @@ impl<'a, S: Scene> Discovery<'a, S> {
         Ok(blocks)
     }
 
-    /// Returns what became of each proposal, for the user. `warn` hears of trouble that a retry may mend.
+    /// Runs one round, and returns the verdict on each proposal. `warn` is called with each failure that is retried.
     pub fn round(&mut self, proposer: &Proposer, warn: &dyn Fn(&str)) -> Result<Vec<String>, DiscoveryError> {
         let round = self.library().rounds.saturating_add(1);
         if self.journal.round != round {

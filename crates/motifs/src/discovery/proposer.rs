@@ -33,7 +33,7 @@ pub enum Route {
 }
 
 pub struct Proposer {
-    /// What the library credits.
+    /// The name that the library records as each accepted motif's proposer.
     pub name: String,
     pub route: Route,
     pub timeout: Duration,
@@ -47,7 +47,7 @@ impl Proposer {
         }
     }
 
-    /// For text that quotes the proposer and is shown to the user.
+    /// Masks the API key in text that quotes the proposer and is shown to the user.
     pub fn hide_key(&self, text: &str) -> String {
         match &self.route {
             Route::Chat(chat) => chat.hide_key(text),

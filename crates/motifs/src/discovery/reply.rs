@@ -10,17 +10,18 @@ pub const LARGEST_REPLY: u64 = 1 << 20;
 
 const HEADER: &str = "[[motif]]";
 const FENCE: &str = "```";
-/// What models put around their drafts.
+/// The tags that models put around their reasoning.
 const THINKING: [(&str, &str); 3] = [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("[THINK]", "[/THINK]")];
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct Reply {
     pub text: String,
-    /// Whether the proposer ran out of room.
+    /// Whether the reply stopped at the model's token limit.
     pub is_cut_off: bool,
 }
 
-/// A draft that is never closed runs to the end. One that is never opened began in the server's prompt template.
+/// Removes the reasoning between `open` and `close`. With no closing tag it runs to the end. With no opening tag it
+/// runs from the start, as some servers put that tag in the prompt template.
 fn without_drafts(text: &str, open: &str, close: &str) -> String {
     let mut answer = String::new();
     for stretch in text.split_inclusive(close) {
@@ -47,7 +48,7 @@ impl Reply {
     fn blocks(&self) -> Vec<String> {
         let mut blocks = Vec::new();
         for after_header in self.answer().split(HEADER).skip(1) {
-            // With more words on its line, it is only spoken of.
+            // A header with more words after it on its line is a mention in prose, not a block.
             if after_header.trim_start_matches([' ', '\t']).starts_with(['\r', '\n', '#']) {
                 blocks.push(after_header.split(FENCE).next().unwrap_or_default().to_owned());
             }

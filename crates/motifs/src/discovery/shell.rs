@@ -1,4 +1,4 @@
-//! Runs a line in the system's shell, so that all that it starts can be ended with it.
+//! Runs a shell command in such a way that the processes it starts can be ended with it.
 
 pub use system::Job;
 
@@ -42,7 +42,7 @@ mod system {
             let guard =
                 shell(GUARD).process_group(0).stdin(Stdio::piped()).stdout(writer).stderr(Stdio::null()).spawn();
             let guard = Guard(guard?);
-            // Once it has spoken, the guard outlives the signals that the command sends to its group.
+            // Wait for the guard's `echo`: by then it ignores the signals that the command may send to its group.
             io::Read::read_exact(&mut ready, &mut [0])?;
             let shell = shell(line).process_group(guard.0.id().cast_signed()).stdin(input).stdout(output).spawn()?;
             Ok(Self { shell, guard })
@@ -53,7 +53,7 @@ mod system {
             self.shell.try_wait()
         }
 
-        /// Lets what the command has left running, such as a server for the next round, go on.
+        /// Leaves the command's background processes running, such as a server for the next round.
         pub fn release(mut self) {
             let _ = self.guard.0.kill();
         }
@@ -84,7 +84,7 @@ mod system {
             self.0.try_wait()
         }
 
-        /// Lets what the command has left running go on.
+        /// Leaves the command's background processes running.
         pub fn release(self) {}
     }
 

@@ -19,13 +19,13 @@ use self::{
 };
 use crate::Scene;
 
-/// A motif as it is written.
+/// A motif's source text, before it is compiled.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Source {
     pub name: String,
     pub sentence: String,
     pub code: String,
-    /// The kind of fact that it tells. An explanation has at most one of each kind.
+    /// The kind of fact that it states. An explanation has at most one motif of each kind.
     pub topic: Option<toml::Value>,
 }
 
@@ -53,7 +53,7 @@ impl Source {
 }
 
 impl<S: Scene> Motif<S> {
-    /// The values of the sentence's gaps, if the motif holds.
+    /// The values of the sentence's `{...}` placeholders, if the motif holds.
     fn values(&self, scene: &S) -> Result<Option<Vec<Value<S::Set>>>, Flaw> {
         let mut scope = sandbox::enter(scene, &self.code);
         match S::language().run(&self.code, &mut scope)?.as_bool() {

@@ -1,4 +1,4 @@
-//! The interpreter, with a game's functions and nothing that reaches outside.
+//! The sandboxed Rhai interpreter that runs motifs: a game's functions, limits on work, and no I/O.
 
 use std::{
     cell::{Cell, RefCell},
@@ -36,12 +36,12 @@ pub struct Side<S> {
 
 /// The motif language of one game.
 pub struct Language<S> {
-    /// The game's, in prose.
+    /// The game's name, as messages and prompts give it.
     pub name: &'static str,
-    /// For users and for proposers.
+    /// The language's reference, which users read and the discovery prompt includes.
     pub manual: &'static str,
     pub topics: &'static [&'static str],
-    /// The game's own ways to say a set, as in `{set:form}`.
+    /// The game's named ways to put a set into words, which a sentence selects with `{set:form}`.
     pub forms: &'static [&'static str],
     /// The game adds its functions to this.
     pub engine: Engine,
@@ -52,13 +52,13 @@ pub struct Language<S> {
 pub struct Program(AST);
 
 impl<S: Scene> Language<S> {
-    /// For a board with so many places, and so many fixed sets.
+    /// `places` is the number of squares or points on the board, and `constants` the number of predefined sets.
     pub fn new(name: &'static str, manual: &'static str, places: usize, constants: usize) -> Self {
         let mut engine = Engine::new_raw();
         ArithmeticPackage::new().register_into_engine(&mut engine);
         LogicPackage::new().register_into_engine(&mut engine);
         BasicIteratorPackage::new().register_into_engine(&mut engine);
-        // Folding constants and currying could both build huge values out of the limits' sight.
+        // Constant folding and currying could both build huge values without the size limits being checked.
         engine.set_optimization_level(OptimizationLevel::None).set_allow_anonymous_fn(false);
         for keyword in ["eval", "print", "debug", "Fn", "call", "curry", "try", "#{"] {
             engine.disable_symbol(keyword);
@@ -103,7 +103,8 @@ impl<S: Scene> Language<S> {
     }
 }
 
-/// Any value stops the run. Rhai's own count would start afresh in each gap of a sentence.
+/// Counts one step, and returns `Some` to stop the run once it is over the limit. Rhai's own counter would restart for
+/// each placeholder of a sentence.
 fn count_step() -> Option<Dynamic> {
     STEPS.set(STEPS.get() + 1);
     (STEPS.get() > MOST_STEPS).then_some(Dynamic::UNIT)
@@ -113,7 +114,7 @@ pub fn renew_steps() {
     STEPS.set(0);
 }
 
-/// A side or a fixed set, for a function, whose scope holds only its own variables.
+/// Looks up `us`, `them` or a predefined set inside a motif's function, as Rhai gives functions no outer scope.
 fn global(name: &str, context: &EvalContext<'_, '_, '_, '_, '_, '_>) -> Option<Dynamic> {
     if context.call_level() == 0 || context.scope().contains(name) {
         return None;

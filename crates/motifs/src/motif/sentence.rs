@@ -1,4 +1,4 @@
-//! A motif's sentence: a template whose gaps are filled from the position.
+//! A motif's sentence: a template whose gaps, the `{...}` placeholders, are filled from the position.
 
 use rhai::{INT, Scope};
 
@@ -12,11 +12,11 @@ use crate::Scene;
 #[derive(Clone, Debug)]
 enum Form {
     Plain,
-    /// One of the game's own.
+    /// One of the game's named wordings, as in `{set:form}`.
     Named(&'static str),
     /// A number and this noun.
     Counted(String),
-    /// The word for one, and the word for more.
+    /// The singular and the plural word, chosen by the count.
     Agreeing(String, String),
 }
 
@@ -37,7 +37,7 @@ pub struct Sentence {
 pub enum Value<Set> {
     Places(Set),
     Number(INT),
-    /// Whether it is the player's own.
+    /// A side: true for the player's, false for the opponent's.
     Side(bool),
 }
 
@@ -45,7 +45,7 @@ pub enum Value<Set> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding<Set> {
     pub text: String,
-    /// On the real board.
+    /// The places that the sentence names, on the real board.
     pub places: Set,
 }
 

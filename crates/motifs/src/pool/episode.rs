@@ -1,13 +1,14 @@
-//! Makes an episode: many continuations of a good move and of a bad one.
+//! Makes an episode, a test case for motifs: many continuations of a good move and of a bad one.
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-/// How many positions of each side are shown, and how many of each kind are hidden.
+/// A motif is chosen on `SHOWN` good and `SHOWN` bad positions, then tested on `HIDDEN` others of each kind.
 pub const SHOWN: usize = 4;
 pub const HIDDEN: usize = 8;
 
-/// Positions in which the player has just moved.
+/// An episode's positions as text. The player has just moved in each. A near miss follows the good move and then a
+/// later mistake.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Written {
     pub good: Vec<String>,
@@ -51,14 +52,14 @@ impl<P: Clone, E> Players<'_, P, E> {
         self.play_soundly(from, plies)
     }
 
-    /// The good line, then a mistake, then the reply and one more move.
+    /// A near miss: the good line, then a mistake, then the reply and one more move.
     fn spoiled(&mut self, from: &P) -> Result<Option<P>, E> {
         let plies = 2 * self.rng.usize(1..=2) + 1;
         let Some(late) = self.play_soundly(from, plies)? else { return Ok(None) };
         self.play(&late, Choice::Mistake)?.map_or(Ok(None), |position| self.play_soundly(&position, 2))
     }
 
-    /// `count` different positions that `make` gives, if it has that many to give.
+    /// `count` different positions from `make`, or `None` if four times as many tries do not find them.
     fn collect(
         &mut self,
         count: usize,
@@ -80,8 +81,9 @@ impl<P: Clone, E> Players<'_, P, E> {
     }
 }
 
-/// `play` makes a move of some kind, if there is one. `write` hears whether a position is meant to be good, and gives
-/// its notation unless it has turned out otherwise. `None` if the start has no mistake, or too few ways to go on.
+/// `play` makes a move of the given kind, if there is one. `write` is told whether a position should be good, and
+/// returns its notation, or `None` if it is not as it should be. The result is `None` if no mistake is found at the
+/// start, or too few different continuations.
 pub fn make_episode<P: Clone, E>(
     start: &P,
     seed: u64,

@@ -32,7 +32,7 @@ pub enum GamesError {
     Mismatch { games: String, engine: String, effort: Effort },
 }
 
-/// How hard the engine looks at a position.
+/// The engine's search limit for each position.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Effort {
@@ -62,7 +62,7 @@ struct Heading {
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct Scored {
-    /// The game's place among those given, from 1.
+    /// The game's number in the input, from 1.
     pub game: u64,
     pub white_ahead: Vec<String>,
     pub black_ahead: Vec<String>,
@@ -92,7 +92,7 @@ impl<R: io::BufRead> Reader<R> {
         for line in &mut self.lines {
             let (number, bytes) = line?;
             if !bytes.trim_ascii().is_empty() {
-                // The parser quotes a misplaced string whole.
+                // Shorten the message, as the parser quotes an unexpected string in full.
                 let unreadable = |error: serde_json::Error| GamesError::Format(number, excerpt(&error.to_string()));
                 return Ok(Some((number, serde_json::from_slice(&bytes).map_err(unreadable)?)));
             }
@@ -149,7 +149,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Goes on with the file, if it was begun in the same way.
+    /// Creates the file, or resumes it if it was begun with the same games, engine and effort.
     pub fn open<S: Scene>(path: &Path, games: &str, engine: &str, effort: Effort) -> Result<Self, GamesError> {
         let game = S::GAME.map(String::from);
         let wanted = Heading { version: VERSION, game, games: games.into(), engine: engine.into(), effort };

@@ -25,33 +25,33 @@ impl Part {
     }
 }
 
-/// How the second move of a pair falls short.
+/// In what way the second move of a pair is worse than the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortfall {
     Slower,
     SlowerByOne,
     NoWin,
-    /// Where the better move draws.
+    /// It loses, where the better move draws.
     Loses,
 }
 
 impl Shortfall {
     pub const ALL: [Self; 4] = [Self::Slower, Self::SlowerByOne, Self::NoWin, Self::Loses];
 
-    /// Reads on from "a move that is".
+    /// The words that complete "a move that is ...".
     pub fn name(self) -> &'static str {
         ["slower", "slower by one", "no win", "losing"][self as usize]
     }
 }
 
-/// The readings of two lines from one position, as places in [`Pool::scenes`].
+/// The positions that motifs are tested on in two lines from one start, as indices into [`Pool::scenes`].
 pub struct Pair {
     pub better: [usize; READINGS],
     pub other: [usize; READINGS],
     pub shortfall: Shortfall,
 }
 
-/// Places in [`Pool::scenes`]. The first four good and bad ones are shown, and the rest hidden.
+/// Indices into [`Pool::scenes`]. A motif is chosen on the first four good and bad ones, and tested on the rest.
 pub struct Episode {
     pub good: Vec<usize>,
     pub bad: Vec<usize>,
@@ -91,7 +91,7 @@ impl<S: Scene> Pool<S> {
         Self { name, scenes: Vec::new(), places: HashMap::new(), good, bad, pairs, episodes }
     }
 
-    /// The scene's player must really be White.
+    /// Adds the scene unless it is there already, and returns its index. Its player must be White on the real board.
     pub fn place(&mut self, scene: S) -> usize {
         *self.places.entry(scene.key()).or_insert_with(|| {
             self.scenes.push(scene);
@@ -117,7 +117,7 @@ impl<S: Scene> Pool<S> {
         self.scenes.par_iter().map(|scene| motif.holds(scene)).collect()
     }
 
-    /// To four decimals.
+    /// The motif's rates, rounded to four decimals.
     pub(crate) fn rates(&self, truth: &Truth) -> Rates {
         let rate = |class: &[usize]| {
             (1e4 * class.iter().filter(|&&scene| truth[scene]).count() as f64 / class.len().max(1) as f64).round() / 1e4

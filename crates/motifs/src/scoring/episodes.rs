@@ -1,4 +1,4 @@
-//! The episode score: how the motif chosen on a few shown positions does on hidden ones.
+//! The episode score: how well a motif chosen on a few of an episode's positions classifies the others.
 
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ pub struct EpisodeScore {
     pub coin_flip: f64,
 }
 
-/// The worst of the three hidden accuracies.
+/// The lowest of three accuracies on the test positions: the good ones, the bad ones and the near misses.
 fn worst_accuracy(episode: &Episode, mut holds: impl FnMut(usize) -> bool) -> f64 {
     let classes = [(&episode.good[READINGS..], true), (&episode.bad[READINGS..], false), (&episode.near_misses, false)];
     let accuracy = |(scenes, wanted): (&[usize], bool)| {

@@ -25,7 +25,7 @@ pub struct MotifRates {
 #[derive(Serialize)]
 pub struct Evaluation {
     pub pool: String,
-    /// In each class, good and bad.
+    /// The number of good positions. There are as many bad ones.
     pub positions: usize,
     pub episodes: Option<EpisodeScore>,
     pub motifs: Vec<MotifRates>,
@@ -61,7 +61,7 @@ fn measure<S: Scene>(entry: &Entry<S>, pool: &Pool<S>) -> Result<Truth, Rejectio
     pool.measure(&entry.motif).map_err(|cause| entry.rejection(cause))
 }
 
-/// `step` hears the share done.
+/// Measures the library on a pool. `step` is called with the progress, from 0 to 1.
 pub fn evaluate<S: Scene>(library: &Library<S>, pool: &Pool<S>, step: &dyn Fn(f64)) -> Result<Evaluation, Rejection> {
     let (serving, mut motifs) = (library.serving(&pool.name), Vec::new());
     for (entry, _) in &serving {

@@ -1,4 +1,4 @@
-//! The blind vote: motifs say which of two lines is the better, with weights from training pairs.
+//! The blind vote: motifs pick the better of two lines without being told, with weights fitted on training pairs.
 
 use crate::{
     fit::READINGS,
@@ -12,7 +12,7 @@ const DECAY: f32 = 1e-3;
 /// A weight for each motif at each reading. There is no constant term, so swapping the lines swaps the answer.
 pub struct Vote(Vec<f32>);
 
-/// Where the lines differ: a weight's place, and 1 if the motif holds in the better line or -1 if in the other.
+/// Where the lines differ: a weight's index, and 1 if the motif holds in the better line or -1 if in the other.
 fn differences(pair: &Pair, truths: &[&Truth]) -> Vec<(usize, f32)> {
     let difference = |place: usize| {
         let (truth, step) = (truths[place / READINGS], place % READINGS);

@@ -6,7 +6,7 @@ use ureq::http::Uri;
 
 const PATH: &str = "/chat/completions";
 
-/// It does not quote the address, whose query may hold a key.
+/// The message does not quote the address, whose query may hold a key.
 #[derive(Debug, thiserror::Error)]
 #[error("the endpoint must be an http or https address, such as http://localhost:8080/v1")]
 pub struct BadAddress;
@@ -20,11 +20,11 @@ pub fn complete(endpoint: &str) -> Result<Uri, BadAddress> {
     if matches!(address.scheme_str(), Some("http" | "https")) { Ok(address) } else { Err(BadAddress) }
 }
 
-/// Whether the host is this machine, which a proxy would take for itself.
+/// Whether the host is this machine. Such a request must skip the proxy, where `localhost` means the proxy's machine.
 pub fn is_local(address: &Uri) -> bool {
     let host = address.host().unwrap_or_default().to_ascii_lowercase();
     match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        // Servers print the unspecified address as theirs, and it leads to this machine too.
+        // Servers often print `0.0.0.0` as their address, and it leads to this machine too.
         Ok(number) => number.to_canonical().is_loopback() || number.is_unspecified(),
         Err(_) => host.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
     }

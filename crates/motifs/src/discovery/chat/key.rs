@@ -16,7 +16,7 @@ impl Key {
         format!("Bearer {}", self.0)
     }
 
-    /// For messages only: in a reply, the key `any` is also code.
+    /// Replaces the key with `[key]`. Use it on messages only: a key such as `any` may also occur in a motif's code.
     pub fn hide(&self, text: &str) -> String {
         let (mut hidden, mut copied) = (String::new(), 0);
         for (start, key) in text.match_indices(&self.0) {

@@ -52,7 +52,7 @@ impl Chat {
         Ok(Self { address: address::complete(endpoint)?, model: model.into(), key: Key::new(key) })
     }
 
-    /// The error reads on from "the endpoint".
+    /// Sends the prompt, with retries. An error's text completes "the endpoint ...".
     pub fn ask(&self, prompt: &str, timeout: Duration, warn: &dyn Fn(&str)) -> Result<Reply, String> {
         let request = Request { model: &self.model, messages: [Message { role: "user", content: prompt }] };
         let request = serde_json::to_string(&request).expect("strings can be written");
@@ -68,7 +68,7 @@ impl Chat {
         self.key.as_ref().map_or_else(|| text.into(), |key| key.hide(text))
     }
 
-    /// On one line of bounded length. The key goes first, so that the cut cannot leave a part of it.
+    /// The cause as one line of bounded length. The key is masked first, so that truncation cannot leave a part of it.
     fn shown(&self, cause: &str) -> String {
         let cause = self.hide_key(cause).replace(char::is_control, " ");
         let mut line = cause.split_whitespace().collect::<Vec<_>>().join(" ");

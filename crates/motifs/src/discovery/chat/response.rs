@@ -73,7 +73,7 @@ fn reason(error: &Value) -> String {
 
 fn outlook(status: StatusCode, error: &Value) -> Outlook {
     let is_any = |names: &[&str]| names.iter().any(|&name| error["code"] == name || error["type"] == name);
-    // Inside a success, the error's code stands for the status.
+    // If the HTTP status is a success, use the code of the error in the body as the status.
     let code = error["code"].as_u64().or_else(|| error["code"].as_str()?.parse().ok());
     let status = if status.is_success() { code } else { Some(status.as_u16().into()) };
     match status {

@@ -17,10 +17,10 @@ pub enum Outlook {
 
 #[derive(Debug)]
 pub struct Failure {
-    /// Reads on from "the endpoint".
+    /// The words that complete "the endpoint ...".
     pub cause: String,
     pub outlook: Outlook,
-    /// What the server asked for.
+    /// The wait that the server asked for in `Retry-After`.
     pub wait: Option<Duration>,
 }
 
@@ -32,7 +32,7 @@ pub fn asked_wait(header: &str) -> Option<Duration> {
     }
 }
 
-/// Repeats `attempt` while its failure may pass. `pause` gets each cause, and is to wait for the time given.
+/// Retries `attempt` while its failure may be temporary. `pause` gets each cause, and must wait for the time given.
 pub fn persist<T>(
     mut attempt: impl FnMut() -> Result<T, Failure>,
     mut pause: impl FnMut(&str, Duration),
@@ -47,7 +47,7 @@ pub fn persist<T>(
         let doubling = Duration::from_millis(fastrand::u64(375..=500) << attempts);
         let wait = match outlook {
             Outlook::Passing if attempts < ATTEMPTS => wait.unwrap_or(doubling),
-            // Some servers ask for a second each time, however much of their minute is left.
+            // Some servers always ask for a one-second wait, even when their per-minute limit resets much later.
             Outlook::RateLimit if attempts < ATTEMPTS_AT_A_RATE_LIMIT => doubling.max(wait.unwrap_or_default()),
             _ => return Err(cause),
         };
@@ -65,7 +65,7 @@ mod tests {
 
     use super::*;
 
-    /// The outcome and the waits, in seconds, with a server that fails until so many have passed.
+    /// The outcome and the waits, in seconds, with a server that fails until `trouble` seconds have passed.
     fn schedule(outlook: Outlook, asked: Option<u64>, trouble: f64) -> (Result<(), String>, Vec<f64>) {
         let waits = RefCell::new(Vec::new());
         let attempt = || match waits.borrow().iter().sum::<f64>() < trouble {
