@@ -1,9 +1,9 @@
 //! An entry that is accepted has legal moves, and is the same once written and read again.
 #![no_main]
 
-use shakmaty::Position;
-use shakmaty::CastlingMode;
-use torres_fuzz::{POSITIONS, check_message, formats::epd::entries};
+use shakmaty::{CastlingMode, Position};
+use torres_fuzz::{POSITIONS, check_message};
+use torres_rules::epd::entries;
 
 fn check(file: &[u8]) {
     for line in entries(file, CastlingMode::Chess960) {
@@ -16,7 +16,8 @@ fn check(file: &[u8]) {
         };
         assert!(entry.best.iter().chain(&entry.avoid).all(|&legal| entry.position.is_legal(legal)));
         let written = entry.to_string();
-        let again: Vec<_> = entries(written.as_bytes(), CastlingMode::Chess960).map(|line| line.unwrap().1.unwrap()).collect();
+        let again: Vec<_> =
+            entries(written.as_bytes(), CastlingMode::Chess960).map(|line| line.unwrap().1.unwrap()).collect();
         assert_eq!(again, [entry], "{written}");
     }
 }

@@ -2,7 +2,8 @@
 #![no_main]
 
 use shakmaty::Position;
-use torres_fuzz::{POSITIONS, check_message, rules::*};
+use torres_fuzz::{POSITIONS, check_message};
+use torres_rules::*;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

@@ -2,10 +2,10 @@
 #![no_main]
 
 use shakmaty::{Chess, Move, Position};
-use torres_fuzz::{
-    POSITIONS, check_message,
-    formats::pgn::{Chunk, MainLine, Note, annotated, chunks},
-    rules::san,
+use torres_fuzz::{POSITIONS, check_message};
+use torres_rules::{
+    pgn::{Chunk, MainLine, Note, annotated, chunks},
+    san,
 };
 
 fn moves(stretches: &[MainLine]) -> Vec<(usize, Move)> {

@@ -2,8 +2,10 @@
 #![no_main]
 
 use shakmaty::Color;
-use torres_fuzz::{POSITIONS, check_message, motif::Scene, rules::parse_fen};
+use torres::Scene;
+use torres_fuzz::{POSITIONS, check_message};
 use torres_motifs::Source;
+use torres_rules::parse_fen;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sentence = String::from_utf8_lossy(bytes).into_owned();

@@ -1,12 +1,10 @@
 //! A game is refused in one line, or can be replayed to each move. Notes change no move, and lose no byte.
 #![no_main]
 
-use torres_fuzz::{
-    check_message,
-    go::{
-        rules::Move,
-        sgf::{Note, Overrides, additions, annotated, games},
-    },
+use torres_fuzz::check_message;
+use torres_go::{
+    Move,
+    sgf::{Note, Overrides, additions, annotated, games},
 };
 
 fn moves(file: &[u8]) -> Vec<Move> {

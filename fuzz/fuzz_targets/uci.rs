@@ -4,11 +4,9 @@
 use std::time::Duration;
 
 use shakmaty::CastlingMode;
-use torres_fuzz::{
-    check_message,
-    command::{Command, parse, position},
-    rules::{fen, parse_fen_in},
-};
+use torres::command::{Command, parse, position};
+use torres_fuzz::check_message;
+use torres_rules::{fen, parse_fen_in};
 
 libfuzzer_sys::fuzz_target!(|line: &[u8]| {
     match parse(line) {

@@ -1,26 +1,4 @@
-//! The engine's parsers, compiled from their own files. That keeps them private in `torres`, and keeps the rest of
-//! the engine out of this build.
-
-#[path = "../../src/uci/command.rs"]
-pub mod command;
-#[path = "../../src/formats/mod.rs"]
-pub mod formats;
-#[path = "../../src/go"]
-pub mod go {
-    pub mod rules;
-    pub mod sgf;
-}
-#[path = "../../src/engine/limits.rs"]
-#[allow(dead_code, reason = "only the type is needed")]
-mod limits;
-#[path = "../../src/explain/motif/mod.rs"]
-pub mod motif;
-#[path = "../../src/rules/mod.rs"]
-pub mod rules;
-
-mod engine {
-    pub use crate::limits::Limits;
-}
+//! What the fuzz targets share.
 
 /// Positions that between them have castling, en passant, promotions and like men that reach one square.
 pub const POSITIONS: [&str; 4] = [

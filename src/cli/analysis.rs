@@ -2,13 +2,13 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use torres_tablebase::{MAX_MEN, Tablebase};
+use torres_oracle::Wait;
+use torres_tablebase::Tablebase;
 
-use super::common::{Outcome, ProofArguments, SyzygyArguments, about};
+use super::common::{Fallible, ProofArguments, SyzygyArguments, about};
 use crate::{
-    endings::QUICK_MEN,
-    engine::{Analyst, External, Limits},
-    explain::{Explainer, Library},
+    coach::{Explainer, Library},
+    engine::{Engine, External, Limits, Settings},
 };
 
 const DEFAULT_NODES: u64 = 400_000;
@@ -29,9 +29,9 @@ fn option(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl EngineArguments {
-    pub fn start(&self) -> Outcome<Option<Analyst>> {
+    pub fn start(&self) -> Fallible<Option<External>> {
         let Some(path) = &self.engine else { return Ok(None) };
-        Ok(Some(Analyst::External(External::start(path, &self.option)?)))
+        Ok(Some(External::start(path, &self.option)?))
     }
 }
 
@@ -49,9 +49,9 @@ pub struct LimitArguments {
 }
 
 impl LimitArguments {
-    /// Up to how many men a table is worth waiting for: all, unless a search limit asks for a quick answer.
-    pub fn patient_men(&self) -> usize {
-        if self.or(Limits::default()).is_unlimited() { MAX_MEN } else { QUICK_MEN }
+    /// Any table is worth waiting for, unless a search limit asks for a quick answer.
+    pub fn wait(&self) -> Wait {
+        if self.or(Limits::default()).is_unlimited() { Wait::Fully } else { Wait::Briefly }
     }
 
     pub fn or(&self, default: Limits) -> Limits {
@@ -77,16 +77,14 @@ pub struct ExplainerArguments {
 }
 
 impl ExplainerArguments {
-    pub fn explainer(&self, tables: Tablebase) -> Outcome<Explainer> {
-        let is_patient = self.limits.patient_men() == MAX_MEN;
-        self.explainer_waiting(tables, self.limits.patient_men(), if is_patient { PROOF_TIME } else { PROOF_TIME / 10 })
+    pub fn explainer(&self, tables: Tablebase) -> Fallible<Explainer> {
+        let wait = self.limits.wait();
+        self.explainer_waiting(tables, wait, if wait == Wait::Fully { PROOF_TIME } else { PROOF_TIME / 10 })
     }
 
-    pub fn explainer_waiting(&self, tables: Tablebase, patient_men: usize, proof_time: Duration) -> Outcome<Explainer> {
-        let mut engine = self.syzygy.engine(tables)?;
-        engine.settings.patient_men = patient_men;
-        engine.settings.proof_time = self.proof.time_or(proof_time);
-        let mut explainer = Explainer::new(engine);
+    pub fn explainer_waiting(&self, tables: Tablebase, wait: Wait, proof_time: Duration) -> Fallible<Explainer> {
+        let settings = Settings { wait, proof_time: self.proof.time_or(proof_time), ..Settings::default() };
+        let mut explainer = Explainer::new(Engine::with_settings(self.syzygy.oracle(tables)?, settings));
         explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
         explainer.outside = self.engine.start()?;
         // Nodes buy more depth where there are few men, but no two engines count them alike. The time is a backstop.

@@ -6,19 +6,16 @@ use std::{
     time::Duration,
 };
 
-use torres_tablebase::MAX_MEN;
+use torres_oracle::{QUICK_MEN, Wait};
+use torres_rules::pgn;
+use torres_text::counted;
 
 use super::{
     analysis::ExplainerArguments,
-    common::{Outcome, TableArguments, about, progress_through, warn},
-};
-use crate::{
-    endings::QUICK_MEN,
+    common::{Fallible, TableArguments, about, progress_through, warn},
     explain::ExplanationJson,
-    formats::pgn,
-    rules::counted,
-    study::{Remark, review},
 };
+use crate::coach::{Job, Remark, review};
 
 const PROOF_TIME: Duration = Duration::from_millis(500);
 
@@ -53,16 +50,18 @@ struct Mistake {
     explanation: ExplanationJson,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let path = &arguments.file;
     let chunks = pgn::chunks(torres_text::open(path).map_err(about(path))?);
     let mut explainer =
-        arguments.explainer.explainer_waiting(arguments.tables.tables_of(QUICK_MEN), MAX_MEN, PROOF_TIME)?;
+        arguments.explainer.explainer_waiting(arguments.tables.tables_of(QUICK_MEN), Wait::Fully, PROOF_TIME)?;
     let (mut output, bar) = (io::BufWriter::new(io::stdout().lock()), progress_through(path));
     let (mut games, mut broken, mut marked) = (0, 0, 0);
     for chunk in chunks {
         let chunk = chunk.map_err(about(path))?;
-        bar.inc(chunk.bytes.len() as u64);
+        let start = bar.position();
+        let advance = |share: f64| bar.set_position(start + (share * chunk.bytes.len() as f64) as u64);
+        let job = Job { progress: &advance, ..Job::unwatched() };
         let read = chunk.stretches();
         games += usize::from(read.is_some());
         let mut remarks = Vec::new();
@@ -71,7 +70,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 let place = format!("{}: game {games}, line {}", path.display(), chunk.first_line);
                 for line in &stretches {
                     remarks.extend(
-                        review(line, &mut explainer, arguments.search).map_err(|error| format!("{place}: {error}"))?,
+                        review(line, &mut explainer, arguments.search, &job)
+                            .map_err(|error| format!("{place}: {error}"))?,
                     );
                 }
             }
@@ -81,10 +81,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
             }
             None => {}
         }
+        advance(1.0);
         marked += remarks.len();
         if arguments.json {
             for remark in &remarks {
-                let mistake = Mistake { game: games, ply: remark.ply, explanation: remark.explanation.json() };
+                let mistake = Mistake { game: games, ply: remark.ply, explanation: (&remark.explanation).into() };
                 writeln!(output, "{}", serde_json::to_string(&mistake)?)?;
             }
         } else {

@@ -3,13 +3,11 @@
 use std::time::Instant;
 
 use shakmaty::Position;
+use torres_rules::{Game, parse_fen};
+use torres_search::{Request, Search};
 
-use super::common::{Outcome, print};
-use crate::{
-    engine::DEFAULT_HASH_MIB,
-    rules::{Game, parse_fen},
-    search::{Request, Search},
-};
+use super::common::{Fallible, print};
+use crate::engine::DEFAULT_HASH_MIB;
 
 const POSITIONS: [&str; 12] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -37,7 +35,7 @@ pub struct Arguments {
     depth: u32,
 }
 
-pub fn run(&Arguments { depth }: &Arguments) -> Outcome {
+pub fn run(&Arguments { depth }: &Arguments) -> Fallible {
     let (start, mut total) = (Instant::now(), 0);
     for fen in POSITIONS {
         let game = Game::new(parse_fen(fen)?);

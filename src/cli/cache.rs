@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use torres_tablebase::{Cache, Options};
+use torres_text::counted;
 
-use super::common::{Outcome, about, print, print_json};
-use crate::{render::Table, rules::counted};
+use super::common::{Fallible, about, print, print_json};
+use crate::render::Table;
 
 /// List the solved endings that are kept on disk, or delete them
 #[derive(clap::Args)]
@@ -49,7 +50,7 @@ fn mebibytes(bytes: u64) -> String {
     format!("{:.1}", bytes as f64 / f64::from(1 << 20))
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let folder = arguments.cache.clone().or(Options::default().cache);
     let folder = folder.ok_or("this platform has no cache folder; name one with --cache")?;
     let cache = Cache::at(&folder);

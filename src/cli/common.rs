@@ -10,16 +10,16 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use shakmaty::{CastlingMode, Chess, Position};
+use torres_oracle::{Oracle, Syzygy};
+use torres_rules::{has_chess960_rights, parse_fen_in};
 use torres_tablebase::{MAX_MEN, Options, Tablebase};
 
 use crate::{
-    endings::{Syzygy, cache_cap},
-    engine::Engine,
+    engine::cache_cap,
     network::{Kind, Network},
-    rules::{has_chess960_rights, parse_fen_in},
 };
 
-pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+pub type Fallible<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 #[derive(clap::Args)]
 pub struct TableArguments {
@@ -59,7 +59,7 @@ impl TableArguments {
         options.cache_mib = self.cache_size.map_or(options.cache_mib, cache_cap);
         options.memory_mib = self.memory.map_or(options.memory_mib, |size| size as usize);
         options.threads = self.threads.map_or(options.threads, usize::from);
-        options.cache = self.cache.clone().or(options.cache).filter(|_| !self.no_cache);
+        options.cache = if self.no_cache { None } else { self.cache.clone().or(options.cache) };
         super::waiting::with_bar(&Tablebase::with_options(options))
     }
 }
@@ -72,14 +72,12 @@ pub struct SyzygyArguments {
 }
 
 impl SyzygyArguments {
-    pub fn engine(&self, tablebase: Tablebase) -> Outcome<Engine> {
-        let mut engine = Engine::new(tablebase);
-        if let Some(folders) = &self.syzygy {
-            let syzygy = Syzygy::open(folders)?;
-            syzygy.unusable.iter().for_each(warn);
-            engine.settings.syzygy = Some(syzygy.into());
+    pub fn oracle(&self, tablebase: Tablebase) -> Fallible<Oracle> {
+        let files = self.syzygy.as_deref().map(Syzygy::open).transpose()?;
+        if let Some(unusable) = files.as_ref().and_then(|files| files.unusable.as_ref()) {
+            warn(unusable);
         }
-        Ok(engine)
+        Ok(Oracle::new(tablebase).with_files(files))
     }
 }
 
@@ -108,7 +106,7 @@ impl VariantArguments {
         CastlingMode::from_chess960(self.chess960)
     }
 
-    pub fn position(&self, fen: &str) -> Outcome<Chess> {
+    pub fn position(&self, fen: &str) -> Fallible<Chess> {
         let position = parse_fen_in(self.mode(), fen)?;
         if position.castles().mode().is_standard() && has_chess960_rights(fen) {
             warn("a castling right that only Chess960 has was dropped; --chess960 keeps it");
@@ -118,7 +116,7 @@ impl VariantArguments {
 }
 
 /// An embedded network by its kind, or else a file.
-pub fn network(name: &Path) -> Outcome<std::sync::Arc<Network>> {
+pub fn network(name: &Path) -> Fallible<std::sync::Arc<Network>> {
     match name.to_str().and_then(Kind::named) {
         Some(kind) => Ok(Network::embedded(kind)),
         None => Ok(Network::open(name).map_err(about(name))?.into()),
@@ -134,7 +132,7 @@ pub fn about<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("{}: {error}", path.display())
 }
 
-pub fn print(text: impl Display) -> Outcome {
+pub fn print(text: impl Display) -> Fallible {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
@@ -143,7 +141,7 @@ pub fn warn(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> Outcome {
+pub fn print_json(value: &impl serde::Serialize) -> Fallible {
     print(serde_json::to_string_pretty(value)?)
 }
 

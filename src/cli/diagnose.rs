@@ -2,14 +2,13 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use torres_rules::{Game, diagram, fen, san};
 use torres_tablebase::{Material, Tablebase};
 
-use super::common::{self, Outcome, TableArguments, VariantArguments, about, print, print_json, progress};
+use super::common::{self, Fallible, TableArguments, VariantArguments, about, print, print_json, progress};
 use crate::{
-    diagnose::{self, EvaluationReport, Grade, Report, optimal_moves},
-    engine::verdicts,
+    diagnose::{self, EvaluationReport, Grade, Report, optimal_moves, verdicts},
     network::Network,
-    rules::{Game, diagram, fen, san},
 };
 
 /// Hold the KRK networks against their table, or the evaluation network against any
@@ -41,11 +40,11 @@ pub struct Arguments {
     tables: TableArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     if let Some(name) = &arguments.ending {
         return evaluation(arguments, &name.parse()?);
     }
-    let networks = arguments.model.iter().map(|name| common::network(name)).collect::<Outcome<Vec<_>>>()?;
+    let networks = arguments.model.iter().map(|name| common::network(name)).collect::<Fallible<Vec<_>>>()?;
     let tables = arguments.tables.tables();
     if arguments.fen.is_empty() {
         all_positions(arguments, &networks, &tables)
@@ -54,7 +53,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn evaluation(arguments: &Arguments, ending: &Material) -> Outcome {
+fn evaluation(arguments: &Arguments, ending: &Material) -> Fallible {
     let (tables, bar) = (arguments.tables.tables(), progress(arguments.positions.into()));
     let report = EvaluationReport::new(ending, arguments.positions as usize, &tables, &|| bar.inc(1))?;
     drop(bar);
@@ -64,14 +63,14 @@ fn evaluation(arguments: &Arguments, ending: &Material) -> Outcome {
     if arguments.json { print_json(&report) } else { print(report) }
 }
 
-fn print_one_or_all<T: serde::Serialize>(reports: &[T]) -> Outcome {
+fn print_one_or_all<T: serde::Serialize>(reports: &[T]) -> Fallible {
     match reports {
         [only] => print_json(only),
         _ => print_json(&reports),
     }
 }
 
-fn all_positions(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Outcome {
+fn all_positions(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Fallible {
     let samples = diagnose::samples(tables)?;
     let mut reports = Vec::new();
     for network in progress(networks.len() as u64).wrap_iter(networks.iter()) {
@@ -102,7 +101,7 @@ struct PositionReport<'a> {
     grade: Grade,
 }
 
-fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Outcome {
+fn one_position(arguments: &Arguments, networks: &[Arc<Network>], tables: &Tablebase) -> Fallible {
     let game = Game::new(arguments.variant.position(&arguments.fen.join(" "))?);
     let position = game.position();
     let mut opinions = Vec::new();

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::common::{Outcome, about};
+use torres_tablebase::{Options, Tablebase};
+
+use super::common::{Fallible, about};
 use crate::diagnose;
 
 /// Write the KRK features, labels and split as NumPy arrays, for training a network
@@ -13,6 +15,8 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub fn run(Arguments { folder }: &Arguments) -> Outcome {
-    Ok(diagnose::export(&crate::endings::uncached(1), folder).map_err(about(folder))?)
+pub fn run(Arguments { folder }: &Arguments) -> Fallible {
+    let mut options = Options::default();
+    options.cache = None;
+    Ok(diagnose::export(&Tablebase::with_options(options), folder).map_err(about(folder))?)
 }

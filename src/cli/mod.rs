@@ -9,6 +9,7 @@ mod diagnose;
 mod explain;
 mod export;
 mod go;
+mod json;
 mod manual;
 mod map;
 mod motifs;

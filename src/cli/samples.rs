@@ -6,14 +6,13 @@ use std::{
     path::PathBuf,
 };
 
+use torres_oracle::QUICK_MEN;
+
 use super::{
-    common::{Outcome, TableArguments, about, progress},
+    common::{Fallible, TableArguments, about, progress},
     solve::endings,
 };
-use crate::{
-    endings::QUICK_MEN,
-    training::{Player, table_sample},
-};
+use crate::training::{Player, table_sample};
 
 /// Write labelled positions, for training the evaluation network
 ///
@@ -41,7 +40,7 @@ pub struct Arguments {
     tables: TableArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let (path, count, endings) = (&arguments.file, u64::from(arguments.count), endings(&arguments.ending)?);
     let mut output = BufWriter::new(File::create_new(path).map_err(about(path))?);
     let (mut rng, bar) = (fastrand::Rng::with_seed(arguments.seed), progress(count * endings.len().max(1) as u64));

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use serde::Serialize;
 use shakmaty::Color;
+use torres_rules::{fen, side_name};
 use torres_tablebase::{Material, Statistics};
 
-use super::common::{Outcome, TableArguments, print, print_json};
-use crate::rules::{fen, side_name};
+use super::common::{Fallible, TableArguments, print, print_json};
 
 /// Solve endings, and count their wins, draws and losses
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ impl Side {
 }
 
 /// Reads the names of endings, `all` among them, and drops repeats.
-pub fn endings(names: &[String]) -> Outcome<Vec<Material>> {
+pub fn endings(names: &[String]) -> Fallible<Vec<Material>> {
     let mut endings = Vec::new();
     for name in names {
         let named = match name.to_ascii_lowercase().as_str() {
@@ -96,7 +96,7 @@ pub fn endings(names: &[String]) -> Outcome<Vec<Material>> {
     Ok(endings)
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let start = Instant::now();
     let endings = endings(&arguments.endings)?;
     let mut report = Report { endings: Vec::new(), seconds: 0.0 };
@@ -117,7 +117,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     print(format!("{:.3} s in all, with the smaller endings that these lead to", report.seconds))
 }
 
-fn show(ending: &Ending) -> Outcome {
+fn show(ending: &Ending) -> Fallible {
     print(format!("{} ({:.3} s)", ending.ending, ending.seconds))?;
     let sides = [(side_name(Color::White), &ending.white), (side_name(Color::Black), &ending.black)];
     let part = |count: u64, kind: &str| if count == 0 { String::new() } else { format!(" ({count} {kind})") };

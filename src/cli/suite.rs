@@ -7,16 +7,17 @@ use std::{
     time::Duration,
 };
 
+use torres_rules::epd;
+use torres_text::counted;
+
 use super::{
     analysis::{EngineArguments, LimitArguments},
-    common::{Outcome, SyzygyArguments, TableArguments, VariantArguments, about, print, print_json, progress},
+    common::{Fallible, SyzygyArguments, TableArguments, VariantArguments, about, print, print_json, progress},
     solve::endings,
 };
 use crate::{
-    engine::{Analyst, Limits},
-    formats::epd,
-    rules::counted,
-    study::{Graded, Wanted, compose, grade},
+    coach::suite::{Graded, Wanted, compose, grade},
+    engine::{Analyst, Engine, Limits, Settings},
 };
 
 const MOST_ENTRIES: usize = 1_000_000;
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// An EPD file, or - for standard input
     #[arg(required_unless_present = "write", conflicts_with_all = ["write", "count", "mate", "result", "seed"])]
     file: Option<PathBuf>,
-    /// Grade by the tables, not by the file, and count the moves wasted
+    /// Grade by what is proven, not by the file, and count the moves wasted
     #[arg(long)]
     optimal: bool,
     /// Print JSON
@@ -82,11 +83,11 @@ fn range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     arguments.file.as_ref().map_or_else(|| write(arguments), |path| examine(arguments, path))
 }
 
-fn write(arguments: &Arguments) -> Outcome {
+fn write(arguments: &Arguments) -> Fallible {
     let wanted = match arguments.result {
         WantedResult::Win => Wanted::Win(arguments.mate.clone().unwrap_or(1..=u32::MAX)),
         WantedResult::Draw => Wanted::Draw,
@@ -99,7 +100,7 @@ fn write(arguments: &Arguments) -> Outcome {
     entries.iter().try_for_each(print)
 }
 
-fn examine(arguments: &Arguments, path: &Path) -> Outcome {
+fn examine(arguments: &Arguments, path: &Path) -> Fallible {
     let entries =
         epd::entries(torres_text::open(path).map_err(about(path))?, arguments.variant.mode()).take(MOST_ENTRIES + 1);
     let entries = entries.collect::<Result<Vec<_>, _>>().map_err(about(path))?;
@@ -108,19 +109,22 @@ fn examine(arguments: &Arguments, path: &Path) -> Outcome {
         1..=MOST_ENTRIES => {}
         _ => return Err(about(path)(format!("the limit is {MOST_ENTRIES} positions")).into()),
     }
-    let tables = arguments.tables.tables();
-    let mut own = arguments.syzygy.engine(tables.clone())?;
-    own.settings.patient_men = arguments.limits.patient_men();
-    let mut analyst = arguments.engine.start()?.unwrap_or(Analyst::Own(own.into()));
+    let oracle = arguments.syzygy.oracle(arguments.tables.tables())?;
+    let settings = Settings { wait: arguments.limits.wait(), ..Settings::default() };
+    let mut analyst: Box<dyn Analyst> = match arguments.engine.start()? {
+        Some(outside) => Box::new(outside),
+        None => Box::new(Engine::with_settings(oracle.clone(), settings)),
+    };
     let limits = arguments.limits.or(Limits { move_time: Some(Duration::from_secs(1)), ..Limits::default() });
     let (mut rows, bar) = (Vec::new(), progress(entries.len() as u64));
     for (line, entry) in bar.wrap_iter(entries.into_iter()) {
         let graded = match &entry {
-            Ok(entry) => grade(entry, &mut analyst, &limits, arguments.optimal.then_some(&tables))
+            Ok(entry) => grade(entry, analyst.as_mut(), &limits, arguments.optimal.then_some(&oracle))
                 .map_err(|error| format!("{}: line {line}: {error}", path.display()))?,
             Err(error) => Graded::failed(error),
         };
-        let row = Row { line, id: entry.ok().and_then(|entry| entry.id), graded };
+        let Graded { played, failure, wasted, changed_result } = graded;
+        let row = Row { line, id: entry.ok().and_then(|entry| entry.id), played, failure, wasted, changed_result };
         if let Some(complaint) = row.complaint()
             && !arguments.json
         {
@@ -142,13 +146,16 @@ fn examine(arguments: &Arguments, path: &Path) -> Outcome {
 struct Row {
     line: usize,
     id: Option<String>,
-    #[serde(flatten)]
-    graded: Graded,
+    #[serde(rename = "move")]
+    played: Option<String>,
+    failure: Option<String>,
+    wasted: Option<u32>,
+    changed_result: Option<bool>,
 }
 
 impl Row {
     fn complaint(&self) -> Option<String> {
-        let failure = self.graded.failure.as_ref()?;
+        let failure = self.failure.as_ref()?;
         Some(match &self.id {
             Some(id) => format!("line {} ({id}): {failure}", self.line),
             None => format!("line {}: {failure}", self.line),
@@ -162,24 +169,24 @@ struct Report<'a> {
     total: usize,
     passed: usize,
     failed: usize,
-    /// This and the next are known only where the tables grade.
+    /// This and the next are known only with `--optimal`.
     wasted: Option<u32>,
     changed_results: Option<usize>,
     entries: Vec<Row>,
 }
 
 impl<'a> Report<'a> {
-    fn new(engine: &'a str, entries: Vec<Row>, by_tables: bool) -> Self {
-        let failed = entries.iter().filter(|row| row.graded.failure.is_some()).count();
-        let wasted = entries.iter().filter_map(|row| row.graded.wasted).sum();
-        let changed_results = entries.iter().filter(|row| row.graded.changed_result == Some(true)).count();
+    fn new(engine: &'a str, entries: Vec<Row>, is_optimal: bool) -> Self {
+        let failed = entries.iter().filter(|row| row.failure.is_some()).count();
+        let wasted = entries.iter().filter_map(|row| row.wasted).sum();
+        let changed_results = entries.iter().filter(|row| row.changed_result == Some(true)).count();
         Self {
             engine,
             total: entries.len(),
             passed: entries.len() - failed,
             failed,
-            wasted: by_tables.then_some(wasted),
-            changed_results: by_tables.then_some(changed_results),
+            wasted: is_optimal.then_some(wasted),
+            changed_results: is_optimal.then_some(changed_results),
             entries,
         }
     }

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 use shakmaty::{Board, Chess, Color, Move, Position, Setup, Square};
+use torres_rules::{after, from_setup};
 use torres_tablebase::{Dtm, Error, Tablebase};
 
-use crate::{
-    network::{Category, Krk},
-    rules::{after, from_setup},
-};
+use crate::network::{Category, Krk};
 
 /// 70%, 10% and 20% of the symmetry classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,15 +4,13 @@ use std::{cmp::Reverse, fmt};
 
 use serde::Serialize;
 use shakmaty::{Chess, Color, Move, Position};
+use torres_oracle::Outcome;
+use torres_rules::{Game, after, diagram, fen, material_lead, random_position, san};
+use torres_search::{Request, Search, nnue::Evaluator};
 use torres_tablebase::{Error, Material, Tablebase};
 
 use crate::{
-    endings::random_position,
-    nnue::Evaluator,
-    prover::Outcome,
     render::{Diagram, Table, arrow, page},
-    rules::{Game, after, diagram, fen, material_lead, san},
-    search::{Request, Search},
     training::{is_held_out, is_quiet, result_of},
 };
 
@@ -38,7 +36,7 @@ impl Rate {
 #[derive(Serialize)]
 struct Miss {
     fen: String,
-    result: Outcome,
+    result: String,
     centipawns: i32,
     choice: String,
     keeps_result: bool,
@@ -112,7 +110,7 @@ impl EvaluationReport {
             }
             let error = if result == 0 { centipawns.abs() / 2 } else { 300 - result * centipawns };
             if result * centipawns < 0 || !keeps_result {
-                let result = [Outcome::Loss, Outcome::Draw, Outcome::Win][(result + 1) as usize];
+                let result = [Outcome::Loss, Outcome::Draw, Outcome::Win][(result + 1) as usize].to_string();
                 let (fen, choice) = (fen(&position), san(&position, chosen));
                 misses.push(Miss { fen, result, centipawns, choice, keeps_result, position, chosen, error });
                 misses.sort_by_key(|miss| Reverse(miss.error));

@@ -3,13 +3,11 @@
 use std::{fs, io, path::Path};
 
 use shakmaty::{Move, Position};
+use torres_rules::after;
 use torres_tablebase::Tablebase;
 
 use super::dataset::{Sample, samples};
-use crate::{
-    network::{Encoding, MOVE_SLOTS},
-    rules::after,
-};
+use crate::network::{Encoding, MOVE_SLOTS};
 
 /// The distance to mate recorded for a move that draws.
 const NO_MATE: u8 = u8::MAX;

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use shakmaty::{Move, Role};
-use torres_tablebase::Verdict;
+use torres_rules::Game;
+use torres_tablebase::{Error, Metric, Tablebase, Verdict};
 
 use crate::network::{Category, Opinion};
 
@@ -20,6 +21,11 @@ pub struct Grade {
     /// The moves tried, in the network's order, up to the first optimal one.
     pub probes: usize,
     pub legal_moves: usize,
+}
+
+/// Every legal move with its verdict. It waits for the tables.
+pub fn verdicts(tablebase: &Tablebase, game: &Game) -> Result<Vec<(Move, Verdict)>, Error> {
+    Ok(tablebase.probe_game(game, Metric::Dtm)?.moves().iter().map(|probed| (probed.legal, probed.verdict)).collect())
 }
 
 /// The moves that share the best verdict.

@@ -15,7 +15,7 @@ mod tests;
 pub use dataset::samples;
 pub use evaluation::EvaluationReport;
 pub use export::export;
-pub use grade::{Grade, Tally, optimal_moves};
+pub use grade::{Grade, Tally, optimal_moves, verdicts};
 pub use page::html;
 pub use report::Report;
 pub use tables::side_by_side;

@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
+use torres_rules::{parse_fen, parse_move};
+
 use super::{report::Report, tables::side_by_side};
 use crate::{
     network::Kind,
     render::{Diagram, Plot, arrow, escape, page},
-    rules::{parse_fen, parse_move},
 };
 
 pub fn html(reports: &[Report]) -> String {

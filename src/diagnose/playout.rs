@@ -2,14 +2,12 @@
 
 use serde::Serialize;
 use shakmaty::{Move, Position};
+use torres_oracle::Oracle;
+use torres_rules::{FIFTY_MOVE_PLIES, after};
 use torres_tablebase::Tablebase;
 
 use super::dataset::Sample;
-use crate::{
-    endings::fastest_move,
-    network::Krk,
-    rules::{FIFTY_MOVE_PLIES, after},
-};
+use crate::network::Krk;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Playout {
@@ -29,12 +27,13 @@ enum Step {
 
 /// `choices` holds the network's move for each sample.
 pub fn play_out(samples: &[Sample], choices: &[Move], tables: &Tablebase) -> Playout {
+    let oracle = Oracle::new(tables.clone());
     let step = |(sample, &choice): (&Sample, &Move)| {
         let position = after(&sample.position(), choice);
         if position.is_checkmate() {
             return Step::Mate;
         }
-        let next = fastest_move(tables, &position).and_then(|reply| Krk::of(&after(&position, reply)));
+        let next = oracle.fastest_move(&position).and_then(|reply| Krk::of(&after(&position, reply)));
         next.and_then(|krk| samples.binary_search_by_key(&krk, |sample| sample.krk).ok()).map_or(Step::Draw, Step::Next)
     };
     let steps: Vec<Step> = samples.iter().zip(choices).map(step).collect();

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use shakmaty::Move;
+use torres_rules::{fen, san};
 use torres_tablebase::Tablebase;
 
 use super::{
@@ -11,10 +12,7 @@ use super::{
     metrics::{Graded, Metrics},
     playout::{Playout, play_out},
 };
-use crate::{
-    network::{Category, Kind, ModelError, Network},
-    rules::{fen, san},
-};
+use crate::network::{Category, Kind, ModelError, Network};
 
 const MISSES_SHOWN: usize = 8;
 

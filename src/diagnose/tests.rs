@@ -11,8 +11,8 @@ use super::{
     *,
 };
 use crate::{
-    endings::tests::TABLES,
     network::{Kind, Network},
+    testing::TABLES,
 };
 
 static SAMPLES: Lazy<Vec<Sample>> = Lazy::new(|| samples(&TABLES).unwrap());
@@ -30,9 +30,9 @@ fn the_labels_have_the_known_distribution() {
     let mates: std::collections::HashSet<u64> = SAMPLES
         .iter()
         .filter(|sample| sample.mate == 1)
-        .flat_map(|sample| sample.optimal.iter().map(|&legal| crate::rules::after(&sample.position(), legal)))
+        .flat_map(|sample| sample.optimal.iter().map(|&legal| torres_rules::after(&sample.position(), legal)))
         .inspect(|mated| assert!(mated.is_checkmate() && TABLES.probe_dtm(mated).ok() == Some(Dtm::Loss(0))))
-        .map(|mated| crate::rules::key(&mated))
+        .map(|mated| torres_rules::key(&mated))
         .collect();
     assert_eq!(mates.len(), 216);
 }

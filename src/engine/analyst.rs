@@ -1,53 +1,47 @@
 //! Whoever analyses: Torres or another engine, behind one interface.
 
 use shakmaty::{Move, Position};
+use torres_process::ProcessError;
+use torres_rules::{Game, fen};
 use torres_tablebase::Verdict;
 
-use super::{Engine, EngineError, External, Limits, Record, Score};
-use crate::rules::{Game, fen};
+use super::{
+    limits::Limits,
+    record::{Record, Score},
+};
 
-pub enum Analyst {
-    Own(Box<Engine>),
-    External(External),
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error(transparent)]
+    Process(#[from] ProcessError),
+    #[error("the engine has no option '{0}'")]
+    NoSuchOption(String),
+    #[error("the engine answered '{answer}' in {fen}, which is not a legal move")]
+    BadMove { answer: String, fen: String },
+    #[error("the game is over in {0}")]
+    GameOver(String),
+    #[error(transparent)]
+    Tablebase(#[from] torres_tablebase::Error),
 }
 
-impl Analyst {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Own(_) => "Torres",
-            Self::External(engine) => &engine.name,
-        }
-    }
+pub trait Analyst: Send {
+    fn name(&self) -> &str;
 
-    pub fn new_game(&mut self) -> Result<(), EngineError> {
-        match self {
-            Self::Own(engine) => engine.new_game(),
-            Self::External(engine) => engine.new_game()?,
-        }
-        Ok(())
-    }
+    fn new_game(&mut self) -> Result<(), EngineError>;
 
-    /// At least one and at most `count` moves, best first. Torres waits for its table, whatever the time limit.
-    pub fn lines(&mut self, game: &Game, limits: &Limits, count: usize) -> Result<Vec<Record>, EngineError> {
-        let position = game.position();
-        if position.legal_moves().is_empty() {
-            return Err(EngineError::GameOver(fen(position)));
-        }
-        match self {
-            Self::Own(engine) => {
-                engine.settings.lines = count;
-                Ok(engine.analyse(game, limits)?.records)
-            }
-            Self::External(engine) => engine.lines(game, limits, count),
-        }
-    }
+    /// The best `count` of the moves that the limits allow, or all if they are fewer. The engine's choice is first.
+    ///
+    /// # Errors
+    ///
+    /// If there is no legal move, or the engine fails.
+    fn lines(&mut self, game: &Game, limits: &Limits, count: usize) -> Result<Vec<Record>, EngineError>;
 
-    pub fn best(&mut self, game: &Game, limits: &Limits) -> Result<Record, EngineError> {
+    fn best(&mut self, game: &Game, limits: &Limits) -> Result<Record, EngineError> {
         Ok(self.lines(game, limits, 1)?.swap_remove(0))
     }
 
     /// The record of one move, from a search of the position after it, which any engine can do.
-    pub fn record(&mut self, game: &Game, limits: &Limits, legal: Move) -> Result<Record, EngineError> {
+    fn record(&mut self, game: &Game, limits: &Limits, legal: Move) -> Result<Record, EngineError> {
         let next = game.after(legal);
         if next.position().is_game_over() {
             let verdict = if next.position().is_checkmate() { Verdict::Mates(1) } else { Verdict::Draw };
@@ -55,4 +49,9 @@ impl Analyst {
         }
         Ok(self.best(&next, limits)?.before(legal))
     }
+}
+
+pub fn require_a_move(game: &Game) -> Result<(), EngineError> {
+    let position = game.position();
+    if position.legal_moves().is_empty() { Err(EngineError::GameOver(fen(position))) } else { Ok(()) }
 }

@@ -10,14 +10,14 @@ use std::{
 };
 
 use shakmaty::{Bitboard, ByColor, ByRole, Chess, Position};
-use torres_tablebase::{Cancel, Error, Material, Metric, Progress, Tablebase};
-
-use crate::rules::Game;
+use torres_oracle::{Detail, Obstacle, Oracle, Patience, Wait};
+use torres_rules::Game;
+use torres_tablebase::{Cancel, Error, Material, Progress};
 
 pub enum Step {
     Endings(Vec<Material>),
     /// All that the game's moves and best line need.
-    Game(Box<Game>, Metric),
+    Game(Box<Game>, Detail),
 }
 
 #[derive(Clone, Default)]
@@ -43,10 +43,18 @@ impl Shared {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn end(&self, failure: Option<Error>) {
+        self.change(|status| {
+            status.is_running = false;
+            status.failure = failure;
+        });
+    }
+
     fn change(&self, edit: impl FnOnce(&mut Status)) {
         let mut status = self.status();
         edit(&mut status);
-        (status.changes, status.progress) = (status.changes + 1, None);
+        status.changes += 1;
+        status.progress = None;
         self.changed.notify_all();
     }
 }
@@ -88,7 +96,9 @@ impl Background {
     /// Ends the job, and forgets its failure.
     pub fn cancel(&mut self) {
         self.cancel.cancel();
-        (self.slice, self.cancel, self.shared) = Default::default();
+        self.slice = None;
+        self.cancel = Cancel::new();
+        self.shared = Arc::default();
     }
 
     /// Ends a job that this position does not need.
@@ -99,7 +109,7 @@ impl Background {
     }
 
     /// Takes the steps in order, unless a job for the same slice is running or has failed.
-    pub fn start(&mut self, tablebase: &Tablebase, position: &Chess, steps: Vec<Step>) {
+    pub fn start(&mut self, oracle: &Oracle, position: &Chess, steps: Vec<Step>) {
         self.follow(position);
         let status = self.status();
         if status.is_running || status.failure.is_some() {
@@ -107,42 +117,55 @@ impl Background {
         }
         self.slice = Some(Slice::of(position));
         let mut status = self.shared.status();
-        (status.is_running, status.steps_done) = (true, 0);
+        status.is_running = true;
+        status.steps_done = 0;
         drop(status);
-        let (shared, cancel) = (Arc::clone(&self.shared), self.cancel.clone());
-        let tablebase = tablebase.with_cancel(cancel.clone()).with_progress(move |progress| {
+        let oracle = self.watched(oracle);
+        let shared = Arc::clone(&self.shared);
+        let cancel = self.cancel.clone();
+        let earlier = self.thread.take();
+        let spawned = std::thread::Builder::new().spawn(move || {
+            drop(earlier.map(JoinHandle::join));
+            let work = std::panic::AssertUnwindSafe(|| take_steps(&oracle, &steps, &cancel, &shared));
+            let outcome = std::panic::catch_unwind(work).unwrap_or(Err(Error::Failed("a thread panicked".into())));
+            shared.end(outcome.err());
+        });
+        match spawned {
+            Ok(thread) => self.thread = Some(thread),
+            Err(error) => self.shared.end(Some(Error::Failed(format!("cannot start a thread: {error}")))),
+        }
+    }
+
+    /// A handle whose solves note their progress, and sleep while the job is paused.
+    fn watched(&self, oracle: &Oracle) -> Oracle {
+        let shared = Arc::clone(&self.shared);
+        let cancel = self.cancel.clone();
+        oracle.with_progress(move |progress| {
             shared.status().progress = Some(progress.clone());
             while shared.is_paused.load(Ordering::Relaxed) && !cancel.is_cancelled() {
                 std::thread::sleep(Duration::from_millis(2));
             }
-        });
-        let (shared, earlier) = (Arc::clone(&self.shared), self.thread.take());
-        let spawned = std::thread::Builder::new().spawn(move || {
-            drop(earlier.map(JoinHandle::join));
-            let work = std::panic::AssertUnwindSafe(|| take_steps(&tablebase, &steps, &shared));
-            let outcome = std::panic::catch_unwind(work).unwrap_or(Err(Error::Failed("a thread panicked".into())));
-            shared.change(|status| (status.is_running, status.failure) = (false, outcome.err()));
-        });
-        match spawned {
-            Ok(thread) => self.thread = Some(thread),
-            Err(error) => {
-                let failure = Error::Failed(format!("cannot start a thread: {error}"));
-                self.shared.change(|status| (status.is_running, status.failure) = (false, Some(failure)));
-            }
-        }
+        })
     }
 }
 
-fn take_steps(tablebase: &Tablebase, steps: &[Step], shared: &Shared) -> Result<(), Error> {
+fn take_steps(oracle: &Oracle, steps: &[Step], cancel: &Cancel, shared: &Shared) -> Result<(), Error> {
     for step in steps {
         match step {
-            Step::Endings(endings) => tablebase.solve(endings)?,
-            Step::Game(game, metric) => {
-                let mut probe = tablebase.probe_game(game, *metric)?;
-                for probed in probe.moves().to_vec() {
-                    probe.line(probed)?;
+            Step::Endings(endings) => oracle.tablebase().with_cancel(cancel.clone()).solve(endings)?,
+            Step::Game(game, detail) => {
+                let patience = Patience { detail: *detail, stop: cancel.clone(), ..Patience::for_tables(Wait::Fully) };
+                let mut answer = oracle.ask(game, &patience);
+                if let Some(Obstacle::Tables(failure)) = answer.trouble.first() {
+                    return Err(failure.clone());
+                }
+                for proven in answer.moves.clone() {
+                    answer.line(proven.legal)?;
                 }
             }
+        }
+        if cancel.is_cancelled() {
+            return Err(Error::Cancelled);
         }
         shared.change(|status| status.steps_done += 1);
     }

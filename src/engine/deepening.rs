@@ -1,73 +1,134 @@
 //! Runs the search for one task, and decides when it has had enough.
 
-use torres_tablebase::Tablebase;
+use torres_oracle::Answer;
+use torres_search::{Iteration, MAX_DEPTH, Noise, Request, Search};
 
 use super::{
+    guide::Guide,
+    limits::Budget,
     pace::Pace,
-    proof,
     record::{Analysis, Record},
-    syzygy::Ranking,
-    task::{Report, Task},
+    task::Task,
 };
-use crate::search::{Iteration, MAX_DEPTH, Noise, Request, Search};
 
-/// How deep a move with a proven distance to zeroing waits for the search to find a mate, when a clock runs.
+/// When a clock runs and the oracle has decided the move, the search looks for a mate only to this depth.
 const MATE_HUNT_DEPTH: u32 = 12;
-
-/// For the searches beside the main one: of a rival, and of a safe move.
 const SIDE_HASH_MIB: usize = 4;
 
-/// The best of the moves besides `best`. It has a search and a table of its own, so that it cannot sway the choice.
-fn rival(
-    request: &Request<'_>,
-    search: &mut Search,
-    must_stop: &dyn Fn() -> bool,
-    best: &Record,
-    earlier: Analysis,
-) -> Option<Record> {
-    let others: Vec<_> = request.moves.iter().copied().filter(|&legal| legal != best.first()).collect();
-    if others.is_empty() {
-        return None;
-    }
-    // The earlier iteration's answer stands until this search is as deep, for time may run out first.
-    let mut rival = earlier.records.into_iter().chain(earlier.rival).find(|record| record.first() != best.first());
-    search.run(&Request { moves: &others, lines: 1, threads: 1, ..*request }, must_stop, &mut |iteration| {
-        if rival.is_none() || iteration.depth == request.depth {
-            rival = iteration.lines.into_iter().next().map(Record::from);
+/// A search beside the main one, for a rival or for a safe move. Its hash table is its own, so that it cannot sway
+/// the main search.
+#[derive(Default)]
+struct SideSearch {
+    search: Option<Search>,
+    found: Option<Record>,
+}
+
+impl SideSearch {
+    /// The best of the request's moves. If time runs out before its depth is reached, the last call's answer stands.
+    fn best(&mut self, request: &Request<'_>, must_stop: &dyn Fn() -> bool) -> Option<Record> {
+        if request.moves.is_empty() {
+            return None;
         }
-        true
-    });
-    // The main search has found every other move to be no better.
-    let rival = rival?;
-    Some(if rival.score.centipawns() > best.score.centipawns() { Record { score: best.score, ..rival } } else { rival })
+        let earlier = self.found.take().filter(|record| request.moves.contains(&record.first()));
+        let has_earlier = earlier.is_some();
+        self.found = earlier;
+        let search = self.search.get_or_insert_with(|| Search::new(SIDE_HASH_MIB));
+        search.run(&Request { lines: 1, threads: 1, ..*request }, must_stop, &mut |iteration| {
+            if !has_earlier || iteration.depth == request.depth {
+                self.found = iteration.lines.into_iter().next().map(Record::from);
+            }
+            true
+        });
+        self.found.clone()
+    }
 }
 
-/// The best of the request's moves, as far as time allows.
-fn best_of(request: &Request<'_>, search: &mut Search, must_stop: &dyn Fn() -> bool) -> Option<Record> {
-    let mut best = None;
-    search.run(&Request { lines: 1, threads: 1, ..*request }, must_stop, &mut |iteration| {
-        best = iteration.lines.into_iter().next().map(Record::from);
-        true
-    });
-    best
+struct Deepening<'a> {
+    task: &'a Task<'a>,
+    guide: Option<Guide<'a>>,
+    request: Request<'a>,
+    budget: Option<Budget>,
+    must_stop: &'a dyn Fn() -> bool,
+    for_safe_move: SideSearch,
+    for_rival: SideSearch,
+    pace: Pace,
+    latest: Analysis,
 }
 
-/// Searches until a limit is reached or `is_overtaken` says that a better answer has come. With a `ranking`, it
-/// searches only the moves that keep the result. With no `tablebase`, it uses no Syzygy files either.
+impl Deepening<'_> {
+    /// Makes the iteration the latest analysis, and reports it.
+    fn take(&mut self, Iteration { depth, deepest, nodes, mut table_hits, lines, .. }: Iteration) {
+        let mut records = Vec::from_iter(lines.into_iter().map(Record::from));
+        if let Some(guide) = &self.guide {
+            let mut choice = records[0].clone();
+            if !guide.accepts(&choice, depth) {
+                let request = Request { depth, moves: &guide.safest, ..self.request };
+                choice = self.for_safe_move.best(&request, self.must_stop).expect("some move is the safest");
+            }
+            records = guide.ranked(choice, records);
+            table_hits += guide.hits();
+        }
+        let counts = Analysis { depth: depth as usize, deepest, nodes, table_hits, ..Analysis::default() };
+        let earlier = std::mem::replace(&mut self.latest, counts.showing(records, self.task.settings.lines));
+        self.task.reporter.show_iteration(&mut self.latest);
+        if self.task.settings.wants_rival && self.latest.rival.is_none() {
+            self.latest.rival = self.rival(depth, earlier);
+        }
+    }
+
+    /// The best of the moves besides the chosen one.
+    fn rival(&mut self, depth: u32, earlier: Analysis) -> Option<Record> {
+        let best = &self.latest.records[0];
+        let mut others = self.task.allowed.clone();
+        others.retain(|&legal| legal != best.first());
+        let mut known = earlier.records.into_iter().chain(earlier.rival);
+        self.for_rival.found = known.find(|record| record.first() != best.first());
+        let mut rival = self.for_rival.best(&Request { depth, moves: &others, ..self.request }, self.must_stop)?;
+        if let Some(guide) = &self.guide {
+            rival = guide.corrected(rival);
+        }
+        // The main search has found every other move to be no better.
+        if rival.score.centipawns() > best.score.centipawns() {
+            rival.score = if rival.score.result().is_none() { best.score.estimated() } else { rival.score };
+        }
+        Some(rival)
+    }
+
+    /// After an iteration that spent the share `focus` of its nodes on its best move.
+    fn has_had_enough(&mut self, depth: u32, focus: f64) -> bool {
+        let &Task { limits, signals, .. } = self.task;
+        let best = &self.latest.records[0];
+        let mate = best.score.mate();
+        if mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked) {
+            return true;
+        }
+        let is_settled = self.request.moves.len() == 1
+            || mate.is_some_and(|moves| depth > 2 * moves.unsigned_abs() + 8)
+            || self.guide.as_ref().is_some_and(Guide::has_decided) && depth >= MATE_HUNT_DEPTH;
+        let runs_on_clock = self.budget.is_some() && limits.move_time.is_none();
+        if is_settled && runs_on_clock && !signals.is_pondering() {
+            return true;
+        }
+        let factor = self.pace.after(best.first(), best.score.centipawns(), focus);
+        let factor = if runs_on_clock { factor } else { 1.0 };
+        signals.is_past(self.budget.map(|budget| budget.soft.mul_f64(factor).min(budget.hard)))
+    }
+}
+
+/// Searches until a limit is reached, or `is_overtaken` says that a better answer has come. The choice gives away
+/// nothing that the `answer` proves. With no `answer`, the search does without the oracle altogether.
 pub fn deepen(
     task: &Task<'_>,
-    tablebase: Option<&Tablebase>,
     search: &mut Search,
-    ranking: Option<&Ranking>,
+    answer: Option<&Answer>,
     is_overtaken: &dyn Fn() -> bool,
 ) -> Analysis {
     let &Task { game, settings, limits, signals, .. } = task;
-    let budget = task.budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));
-    let moves = match (ranking, task.proof) {
-        (Some(ranking), _) => ranking.keeping(),
-        (_, Some(proof)) => proof::choices(proof, settings.lines),
-        _ => task.allowed.to_vec(),
-    };
+    if limits.depth.is_some_and(|depth| depth > MAX_DEPTH) {
+        task.say(&format!("the search goes no deeper than its limit of {MAX_DEPTH} plies"));
+    }
+    let guide = answer.and_then(|answer| Guide::new(task, answer));
+    let moves = guide.as_ref().map_or_else(|| task.allowed.clone(), Guide::candidates);
     // Pruning can hide a mate until well past its own depth.
     let mate_depth = limits.mate.map(|moves| moves.saturating_mul(3).saturating_add(8));
     let request = Request {
@@ -77,59 +138,31 @@ pub fn deepen(
         depth: limits.depth.or(mate_depth).unwrap_or(MAX_DEPTH),
         nodes: limits.nodes.unwrap_or(u64::MAX).min(settings.strength.map_or(u64::MAX, |strength| strength.nodes)),
         threads: if settings.strength.is_some() { 1 } else { settings.search_threads },
-        fifty_move_rule: settings.fifty_move_rule,
-        tablebase,
-        // A result from the files would end a line short of its mate.
-        syzygy: settings
-            .syzygy
-            .as_deref()
-            .filter(|_| tablebase.is_some() && ranking.is_none_or(Ranking::lacks_distances)),
+        fifty_move_rule: task.oracle.fifty_move_rule(),
+        oracle: answer.is_some().then_some(task.oracle),
+        uses_results: guide.as_ref().is_none_or(Guide::lacks_distances),
         noise: settings.strength.map_or(Noise::default(), |strength| strength.noise),
     };
+    let budget = task.budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));
     let must_stop = &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken();
-    let (mut latest, mut pace) = (Analysis::default(), Pace::default());
-    let (mut rival_search, mut safe_search) = (None, None);
-    search.run(&request, must_stop, &mut |Iteration { depth, deepest, nodes, table_hits, focus, lines }| {
-        if !latest.records.is_empty() && is_overtaken() {
+    let mut deepening = Deepening {
+        task,
+        guide,
+        request,
+        budget,
+        must_stop,
+        for_safe_move: SideSearch::default(),
+        for_rival: SideSearch::default(),
+        pace: Pace::default(),
+        latest: Analysis::default(),
+    };
+    search.run(&request, must_stop, &mut |iteration| {
+        if is_overtaken() && !deepening.latest.records.is_empty() {
             return false;
         }
-        let mut records: Vec<Record> = lines.into_iter().map(Record::from).collect();
-        let mut counts = Analysis { depth: depth as usize, deepest, nodes, table_hits, ..Analysis::default() };
-        if let Some(ranking) = ranking {
-            records = ranking.merged(records);
-            counts.table_hits += records.len() as u64;
-        }
-        if let Some(proof) = task.proof {
-            records = proof::merged(proof, records);
-            if let Some(moves) = &proof::safer_than(proof, &records[0]) {
-                let search = safe_search.get_or_insert_with(|| Search::new(SIDE_HASH_MIB));
-                let safe = best_of(&Request { depth, moves, ..request }, search, must_stop);
-                for safe in proof::merged(proof, Vec::from_iter(safe)) {
-                    records.retain(|record| record.first() != safe.first());
-                    records.insert(0, safe);
-                }
-            }
-        }
-        let earlier = std::mem::replace(&mut latest, counts.showing(records, settings.lines));
-        (task.report)(Report::Analysis(&latest));
-        if settings.wants_rival && latest.rival.is_none() {
-            let search = rival_search.get_or_insert_with(|| Search::new(SIDE_HASH_MIB));
-            let moves = if task.proof.is_some() { task.allowed } else { request.moves };
-            latest.rival = rival(&Request { depth, moves, ..request }, search, must_stop, &latest.records[0], earlier);
-            if let Some(proof) = task.proof {
-                latest.rival = proof::merged(proof, Vec::from_iter(latest.rival.take())).pop();
-            }
-        }
-        let mate = latest.records[0].score.mate();
-        let has_mate_asked_for = mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked);
-        let is_settled = moves.len() == 1
-            || mate.is_some_and(|moves| depth > 2 * moves.unsigned_abs() + 8)
-            || ranking.is_some_and(Ranking::is_decisive) && depth >= MATE_HUNT_DEPTH;
-        let saves_clock = is_settled && budget.is_some() && limits.move_time.is_none() && !signals.is_pondering();
-        let factor = pace.after(latest.records[0].first(), latest.records[0].score.centipawns(), focus);
-        let factor = if limits.move_time.is_some() { 1.0 } else { factor };
-        let soft = budget.map(|budget| budget.soft.mul_f64(factor).min(budget.hard));
-        !(has_mate_asked_for || saves_clock || signals.is_past(soft))
+        let Iteration { depth, focus, .. } = iteration;
+        deepening.take(iteration);
+        !deepening.has_had_enough(depth, focus)
     });
-    latest
+    deepening.latest
 }

@@ -1,10 +1,7 @@
 //! How long to think: the limits of one `go`, and the signals that arrive meanwhile.
 
 use std::{
-    sync::{
-        Mutex, MutexGuard, OnceLock, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -28,6 +25,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// Choose among these only, unless there are none.
     pub moves: Vec<Move>,
+    /// Ends an analysis that has no [`Signals`] of its own.
+    pub stop: Cancel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +90,7 @@ pub struct Signals {
     asked: Instant,
     /// Unset while pondering.
     clock_started: OnceLock<Instant>,
-    stopped: AtomicBool,
+    stopped: Cancel,
     /// Each with how much of our own time it allows.
     tokens: Mutex<Vec<(Cancel, Option<Duration>)>>,
 }
@@ -100,7 +99,12 @@ impl Signals {
     pub fn new(pondering: bool) -> Self {
         let asked = Instant::now();
         let clock_started = if pondering { OnceLock::new() } else { asked.into() };
-        Self { asked, clock_started, stopped: AtomicBool::new(false), tokens: Mutex::default() }
+        Self { asked, clock_started, stopped: Cancel::new(), tokens: Mutex::default() }
+    }
+
+    /// They stop when `stop` is cancelled.
+    pub(super) fn until(stop: &Cancel) -> Self {
+        Self { stopped: stop.child(), ..Self::new(false) }
     }
 
     #[cfg(test)]
@@ -109,15 +113,14 @@ impl Signals {
     }
 
     pub fn stop(&self) {
-        self.stopped.store(true, Ordering::Relaxed);
-        self.update_tokens();
+        self.stopped.cancel();
     }
 
     /// A token that is cancelled when [`Signals::is_past`] holds.
     pub(super) fn token(&self, allowed: Option<Duration>) -> Cancel {
-        let token = Cancel::new();
+        let token = self.stopped.child();
         self.tokens().push((token.clone(), allowed));
-        self.update_tokens();
+        self.set_deadlines();
         token
     }
 
@@ -125,23 +128,21 @@ impl Signals {
         self.tokens.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn update_tokens(&self) {
+    fn set_deadlines(&self) {
         for (token, allowed) in self.tokens().iter() {
-            if self.is_stopped() {
-                token.cancel();
-            } else if let Some((&start, &allowed)) = self.clock_started.get().zip(allowed.as_ref()) {
+            if let Some((&start, &allowed)) = self.clock_started.get().zip(allowed.as_ref()) {
                 token.cancel_at(start + allowed);
             }
         }
     }
 
     pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Ordering::Relaxed)
+        self.stopped.is_cancelled()
     }
 
     pub fn ponder_hit(&self) {
         self.clock_started.get_or_init(Instant::now);
-        self.update_tokens();
+        self.set_deadlines();
     }
 
     pub fn is_pondering(&self) -> bool {

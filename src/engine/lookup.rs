@@ -1,63 +1,92 @@
-//! Follows the tables through one `go`: takes what is solved, and has the rest solved in the background.
+//! Follows the oracle through one `go`: takes what it has at hand, and has the rest solved in the background.
 
 use std::time::Duration;
 
-use shakmaty::{Move, Position};
-use torres_tablebase::{Error, Metric, Tablebase, Wdl};
+use torres_oracle::{Answer, Detail, Obstacle, Patience, Work};
+use torres_tablebase::{Error, Metric};
 
 use super::{
     background::{Background, Step},
     exact,
     record::Analysis,
-    task::{Report, Task},
+    spoiled::spoiled_sentence,
+    task::Task,
 };
-use crate::endings::{QUICK_MEN, men, one_capture_from};
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
-/// One job can be for an earlier position, and its successor is for this one.
+/// Start at most this many solves for each `go`.
 const MOST_JOBS: u32 = 2;
 
 pub struct Lookup<'a> {
     task: &'a Task<'a>,
-    tablebase: &'a Tablebase,
     background: &'a mut Background,
-    may_solve: bool,
-    /// The background's changes at the last look.
+    /// The background's count of changes at the last look.
     seen: Option<u32>,
     jobs: u32,
     said_at: Duration,
-    /// The best answer so far.
-    found: Option<Analysis>,
-    /// Whether no better answer will come.
+    said_trouble: Vec<Obstacle>,
+    /// The oracle's latest answer, until it is taken.
+    answer: Option<Answer>,
+    /// What would improve it.
+    next: Option<Work>,
+    /// Set once an answer has every move and its line, so that no search is needed.
+    complete: Option<Analysis>,
+    /// Whether no solve will bring a better answer.
     is_done: bool,
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(task: &'a Task<'a>, tablebase: &'a Tablebase, background: &'a mut Background, may_solve: bool) -> Self {
+    /// Takes the first look, and starts any solve that is needed.
+    pub fn start(task: &'a Task<'a>, background: &'a mut Background) -> Self {
         let position = task.game.position();
         background.follow(position);
-        let is_done = !tablebase.covers(position);
-        let endings = one_capture_from(position.board());
-        if is_done && !endings.is_empty() && tablebase.options().max_men >= QUICK_MEN {
-            background.start(tablebase, position, vec![Step::Endings(endings)]);
+        let mut lookup = Self {
+            task,
+            background,
+            seen: None,
+            jobs: 0,
+            said_at: Duration::ZERO,
+            said_trouble: Vec::new(),
+            answer: None,
+            next: None,
+            complete: None,
+            is_done: false,
+        };
+        lookup.poll();
+        let endings = task.oracle.endings_ahead(position);
+        if !endings.is_empty() && !lookup.wants_proof() {
+            lookup.background.start(task.oracle, position, vec![Step::Endings(endings)]);
         }
-        let said_at = Duration::ZERO;
-        Self { task, tablebase, background, may_solve, seen: None, jobs: 0, said_at, found: None, is_done }
+        lookup
     }
 
-    pub fn has_answer(&self) -> bool {
-        self.found.is_some()
+    pub fn is_complete(&self) -> bool {
+        self.complete.is_some()
     }
 
     pub fn is_done(&self) -> bool {
         self.is_done
     }
 
-    pub fn into_answer(self) -> Option<Analysis> {
-        self.found
+    /// Whether what is missing takes only a moment to solve.
+    pub fn is_quick(&self) -> bool {
+        self.next == Some(Work::QuickSolve)
     }
 
-    /// Polls until the last stage has come, thinking is stopped, or it has had `allowed` of our own time.
+    pub fn wants_proof(&self) -> bool {
+        self.next == Some(Work::Proof) && !self.task.settings.proof_time.is_zero()
+    }
+
+    /// The oracle's answer, if there has been a look since this was last called.
+    pub fn take_answer(&mut self) -> Option<Answer> {
+        self.answer.take()
+    }
+
+    pub fn into_complete(self) -> Option<Analysis> {
+        self.complete
+    }
+
+    /// Polls until no better answer will come, thinking is stopped, or it has had `allowed` of our own time.
     pub fn wait(&mut self, allowed: Option<Duration>) {
         while !self.is_done && !self.task.signals.is_past(allowed) {
             self.background.wait(self.seen.unwrap_or(0));
@@ -67,96 +96,101 @@ impl<'a> Lookup<'a> {
 
     /// Reports whatever is new: an answer, progress or a failure.
     pub fn poll(&mut self) {
-        let Task { settings, signals, .. } = self.task;
-        self.background.pause(!settings.solves_in_background && signals.is_pondering());
+        self.pause_if_pondering();
         if self.is_done {
             return;
         }
         let status = self.background.status();
-        if let Some(progress) = status.progress.filter(|_| signals.elapsed() >= self.said_at + PROGRESS_EVERY) {
-            self.said_at = signals.elapsed();
+        let now = self.task.signals.elapsed();
+        if let Some(progress) = &status.progress
+            && now >= self.said_at + PROGRESS_EVERY
+        {
+            self.said_at = now;
             let goal = if progress.metric == Metric::Dtm { "mate distance" } else { "result" };
             self.task.say(&format!("solving for the {goal}: {:.0}%, at {}", 100.0 * progress.done, progress.ending));
         }
         if self.seen.replace(status.changes) == Some(status.changes) {
             return;
         }
-        let failure = self.look().err().or(status.failure);
-        if status.is_running && status.steps_done > 0 && self.jobs == 0 && !self.has_answer() {
-            // A job for an earlier position has gone on to mate distances, and this one still lacks its result.
-            self.background.cancel();
-            self.seen = Some(0);
-        } else if self.is_done || status.is_running {
+        let own_failure = self.look().err();
+        self.is_done = !self.wants_solve();
+        if self.is_done && own_failure.is_none() {
             return;
         }
-        if let Some(failure) = &failure {
-            let fallback = if self.has_answer() { "there is no mate distance" } else { "the search plays on" };
+        if status.is_running && status.steps_done > 0 && self.jobs == 0 && !self.is_complete() {
+            // A job for an earlier position has gone on to mate distances, and this position still lacks its result.
+            self.background.cancel();
+            self.seen = Some(0);
+        } else if status.is_running && !self.is_done {
+            return;
+        }
+        if let Some(failure) = own_failure.or(status.failure) {
+            let fallback = if self.is_complete() { "there is no mate distance" } else { "the search plays on" };
             self.task.say(&format!("{failure}; {fallback}"));
-        }
-        self.is_done = failure.is_some() || self.jobs == MOST_JOBS || !self.may_solve;
-        if !self.is_done {
-            self.jobs += 1;
-            self.background.start(self.tablebase, self.task.game.position(), self.steps());
-            self.background.pause(!settings.solves_in_background && signals.is_pondering());
+            self.is_done = true;
+        } else if self.jobs == MOST_JOBS {
+            self.is_done = true;
+        } else {
+            self.start_job();
         }
     }
 
-    fn is_quick(&self) -> bool {
-        men(self.task.game.position()) <= QUICK_MEN
+    fn pause_if_pondering(&self) {
+        self.background.pause(!self.task.settings.solves_in_background && self.task.signals.is_pondering());
     }
 
-    fn steps(&self) -> Vec<Step> {
-        let game = |metric| Step::Game(Box::new(self.task.game.clone()), metric);
-        if self.is_quick() {
-            return vec![game(Metric::Dtm)];
+    fn wants_solve(&self) -> bool {
+        match self.next {
+            Some(Work::QuickSolve | Work::LongSolve) => true,
+            Some(Work::SpareSolve) => self.task.limits.waits_for_tables(),
+            Some(Work::Proof) | None => false,
         }
-        vec![game(Metric::Dtz), game(Metric::Dtm)]
     }
 
-    fn announce(&self, analysis: &Analysis, metric: Metric) {
-        let standing = analysis.records.first().and_then(|best| best.standing);
-        if let Some(sentence) = standing.and_then(|standing| standing.spoiled_sentence()) {
+    fn start_job(&mut self) {
+        let game = self.task.game;
+        let details: &[Detail] = if self.is_quick() { &[Detail::Mates] } else { &[Detail::Results, Detail::Mates] };
+        let steps = details.iter().map(|&detail| Step::Game(Box::new(game.clone()), detail)).collect();
+        self.jobs += 1;
+        self.background.start(self.task.oracle, game.position(), steps);
+        self.pause_if_pondering();
+    }
+
+    /// Asks what the oracle has at hand. It fails if the tables do.
+    fn look(&mut self) -> Result<(), Error> {
+        let task = self.task;
+        let patience = Patience { stop: task.signals.token(task.table_time()), ..Patience::at_hand() };
+        let mut answer = task.oracle.ask_among(task.game, &task.allowed, &patience);
+        let mut outcome = Ok(());
+        if answer.is_complete() && (answer.next.is_none() || !self.is_complete()) {
+            match exact::analyse(task, &mut answer) {
+                Ok(analysis) => self.announce(analysis, answer.next.is_none()),
+                Err(Error::NotSolved | Error::Cancelled) => {}
+                Err(failure) => outcome = Err(failure),
+            }
+        }
+        for trouble in std::mem::take(&mut answer.trouble) {
+            if let Obstacle::Tables(failure) = trouble {
+                outcome = Err(failure);
+            } else if !self.said_trouble.contains(&trouble) {
+                task.say(&trouble.to_string());
+                self.said_trouble.push(trouble);
+            }
+        }
+        self.next = answer.next;
+        self.answer = Some(answer);
+        outcome
+    }
+
+    fn announce(&mut self, mut analysis: Analysis, is_final: bool) {
+        let best = analysis.records.first().and_then(|best| best.proven);
+        if let Some(sentence) = best.as_ref().and_then(spoiled_sentence) {
             self.task.say(&format!("the best move {sentence}"));
         }
-        (self.task.report)(Report::Analysis(analysis));
-        if metric != Metric::Dtm && self.task.limits.waits_for_tables() {
+        self.task.reporter.show(&mut analysis);
+        if !is_final && self.task.limits.waits_for_tables() {
             self.task.say("the result is proven, and the mate distance comes next");
         }
-    }
-
-    /// The allowed moves that keep the result, if the tables have results for them all but not yet distances.
-    pub fn keeping_result(&self) -> Option<Vec<Move>> {
-        let (solved, mut results) = (self.tablebase.solved_only(), Vec::new());
-        for &legal in self.task.allowed {
-            let next = self.task.game.after(legal);
-            let is_drawn = next.is_drawn_by_rule(self.task.settings.fifty_move_rule);
-            results.push(if is_drawn { Wdl::Draw } else { -solved.probe_wdl_after_zeroing(next.position()).ok()? });
-        }
-        let best = results.iter().max()?;
-        Some(self.task.allowed.iter().zip(&results).filter(|(_, wdl)| *wdl == best).map(|(legal, _)| *legal).collect())
-    }
-
-    /// Takes the furthest stage that is solved.
-    fn look(&mut self) -> Result<(), Error> {
-        let tablebase = match men(self.task.game.position()) {
-            // Three men take less time than starting a thread would save.
-            ..=3 => self.tablebase.clone(),
-            _ => self.tablebase.solved_only().with_cancel(self.task.signals.token(self.task.table_time())),
-        };
-        for metric in [Metric::Dtm, Metric::Dtz] {
-            if metric == Metric::Dtz && (self.is_quick() || self.has_answer()) {
-                break;
-            }
-            match exact::analyse(self.task, &tablebase, metric) {
-                Ok(analysis) => {
-                    self.announce(&analysis, metric);
-                    (self.found, self.is_done) = (Some(analysis), metric == Metric::Dtm);
-                    break;
-                }
-                Err(Error::NotSolved | Error::Cancelled) => {}
-                Err(failure) => return Err(failure),
-            }
-        }
-        Ok(())
+        self.complete = Some(analysis);
     }
 }

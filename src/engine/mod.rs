@@ -1,33 +1,34 @@
-//! Chooses a move: the network orders, the table selects, and search is the fallback.
+//! Chooses a move: the oracle rules moves out, the network orders them, and the search picks among what is left.
 
 mod analyst;
 mod background;
+mod choice;
 mod deepening;
 mod exact;
 mod external;
+mod guide;
 mod limits;
 mod lookup;
 mod pace;
 mod proof;
 mod record;
+mod report;
 mod settings;
-mod standing;
+mod spoiled;
 mod strength;
 mod stubborn;
-mod syzygy;
 mod task;
 #[cfg(test)]
 mod tests;
 mod think;
 
-pub use analyst::Analyst;
-pub use exact::verdicts;
-pub use external::{EngineError, External};
+pub use analyst::{Analyst, EngineError};
+pub use external::External;
 pub use limits::{Limits, Signals};
-pub use proof::memory_mib as proof_memory_mib;
-pub use record::{Analysis, Record, RecordJson, Score};
-pub use settings::{DEFAULT_PROOF_TIME, Settings};
+pub use record::{Analysis, Record, Score};
+pub use report::Report;
+pub use settings::{Settings, cache_cap};
+pub use spoiled::{moves_to_mate, spoiled_name, spoiled_sentence};
 pub use strength::{STRONGEST_ELO, Strength, WEAKEST_ELO};
 pub use stubborn::play_on;
-pub use task::Report;
 pub use think::{DEFAULT_HASH_MIB, Engine};

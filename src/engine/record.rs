@@ -2,16 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
-use shakmaty::{Chess, Move};
+use shakmaty::Move;
+use torres_oracle::{Outcome, ProvenMove};
+use torres_search::{Estimate, LIKELY_WIN, Line, in_centipawns};
 use torres_tablebase::Verdict;
-
-use super::standing::{Standing, StandingJson};
-use crate::{
-    prover::{Bounds, Outcome},
-    rules::{numbered_line, san, uci},
-    search::{Estimate, Line, in_centipawns},
-};
 
 /// Searches cannot be trusted to tell moves apart by fewer centipawns than this.
 const NOISE: i32 = 30;
@@ -19,7 +13,7 @@ const NOISE: i32 = 30;
 /// For the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
-    /// From a table, or from the prover of pawn endings.
+    /// From the oracle.
     Proven(Verdict),
     /// Moves to a mate that a search found, negative for the side that is mated. A faster one may exist.
     Mate(i32),
@@ -54,6 +48,11 @@ impl Score {
         }
     }
 
+    /// The same worth as an estimate, which claims no result.
+    pub(super) fn estimated(self) -> Self {
+        Self::Centipawns(self.centipawns().clamp(-LIKELY_WIN, LIKELY_WIN))
+    }
+
     /// The result, where it is known.
     pub fn result(self) -> Option<Outcome> {
         match (self, self.centipawns()) {
@@ -77,7 +76,7 @@ impl Score {
     }
 }
 
-/// Reads on from the name of a move.
+/// The text follows the name of a move.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -94,17 +93,17 @@ pub struct Record {
     pub score: Score,
     /// The network's score for the move, in KRK.
     pub network: Option<f32>,
-    /// Set for a move that a table has valued.
-    pub standing: Option<Standing>,
-    /// Set for a move that the prover of pawn endings has looked at.
-    pub bounds: Option<Bounds>,
+    /// What the oracle says of the move, if it says anything.
+    pub proven: Option<ProvenMove>,
     /// Starts with the move itself.
     pub line: Vec<Move>,
+    /// Whether the line is best play by the tables, and not a search's guess.
+    pub is_line_proven: bool,
 }
 
 impl Record {
     pub fn new(score: Score, line: Vec<Move>) -> Self {
-        Self { score, network: None, standing: None, bounds: None, line }
+        Self { score, network: None, proven: None, line, is_line_proven: false }
     }
 
     pub fn first(&self) -> Move {
@@ -113,38 +112,17 @@ impl Record {
 
     /// The record of `legal`, if this is the best reply to it.
     pub fn before(&self, legal: Move) -> Self {
-        let record = Self::new(self.score.before(legal), [&[legal], &self.line[..]].concat());
-        Self { bounds: self.bounds.map(|bounds| -bounds), ..record }
-    }
-
-    pub fn json(&self, position: &Chess) -> RecordJson {
-        RecordJson {
-            san: san(position, self.first()),
-            uci: uci(self.first()),
-            result: self.score.result(),
-            mate: self.score.mate(),
-            centipawns: self.score.result().is_none().then(|| self.score.centipawns()),
-            network: self.network.map(f64::from),
-            standing: self.standing.map(|standing| standing.json()).unwrap_or_default(),
-            bounds: self.bounds,
-            line: numbered_line(position, &self.line),
-        }
+        Self::new(self.score.before(legal), [&[legal], &self.line[..]].concat())
     }
 }
 
-#[derive(Debug, Serialize)]
-pub struct RecordJson {
-    san: String,
-    uci: String,
-    result: Option<Outcome>,
-    mate: Option<i32>,
-    pub centipawns: Option<i32>,
-    network: Option<f64>,
-    #[serde(flatten)]
-    standing: StandingJson,
-    #[serde(flatten)]
-    bounds: Option<Bounds>,
-    line: String,
+/// A move with no verdict is scored by its result on the board or, if that is not known either, as level.
+impl From<ProvenMove> for Record {
+    fn from(proven: ProvenMove) -> Self {
+        let estimate = Score::Centipawns(LIKELY_WIN * proven.on_board.map_or(0, Outcome::sign));
+        let score = proven.verdict.map_or(estimate, Score::Proven);
+        Self { proven: proven.source.and(Some(proven)), ..Self::new(score, vec![proven.legal]) }
+    }
 }
 
 impl From<Line> for Record {

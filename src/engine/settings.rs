@@ -2,13 +2,15 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::Strength;
-use crate::{
-    endings::{QUICK_MEN, Syzygy},
-    network::{Kind, Network},
-};
+use torres_oracle::{DEFAULT_PROOF_TIME, Wait};
 
-pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(45);
+use super::strength::Strength;
+use crate::network::{Kind, Network};
+
+/// The cache's cap for a size that the user gave, where 0 lifts it.
+pub fn cache_cap(mebibytes: u64) -> u64 {
+    if mebibytes == 0 { u64::MAX } else { mebibytes }
+}
 
 #[derive(Clone)]
 pub struct Settings {
@@ -20,16 +22,14 @@ pub struct Settings {
     /// Set to play below full strength.
     pub strength: Option<Strength>,
     pub move_overhead: Duration,
-    pub fifty_move_rule: bool,
     /// Whether chance picks among equal moves.
     pub variety: bool,
     /// Whether a solve may go on outside our own time.
     pub solves_in_background: bool,
-    /// With up to this many men, an analysis that nobody watches waits for its table whatever its limits.
-    pub patient_men: usize,
+    /// The tables that an analysis waits for, whatever its limits, when nobody watches it.
+    pub wait: Wait,
     /// The longest that the proof of a pawn ending may take.
     pub proof_time: Duration,
-    pub syzygy: Option<Arc<Syzygy>>,
     /// Which embedded network orders the moves.
     pub network: Kind,
     /// The user's model, which takes its place.
@@ -46,12 +46,10 @@ impl Default for Settings {
             search_threads: 1,
             strength: None,
             move_overhead: Duration::from_millis(20),
-            fifty_move_rule: true,
             variety: false,
             solves_in_background: true,
-            patient_men: QUICK_MEN,
+            wait: Wait::Briefly,
             proof_time: DEFAULT_PROOF_TIME,
-            syzygy: None,
             network: Kind::Sigmoid,
             own_network: None,
             network_plays: false,

@@ -1,6 +1,6 @@
 //! Playing at a chosen rating: with no tables, few nodes and a blurred evaluation.
 
-use crate::search::Noise;
+use torres_search::Noise;
 
 pub const WEAKEST_ELO: u32 = LEVELS[0].0;
 pub const STRONGEST_ELO: u32 = LEVELS[LEVELS.len() - 1].0;
@@ -14,7 +14,7 @@ const LEVELS: [(u32, f64, f64); 5] = [
     (2600, 300_000.0, 10.0),
 ];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Strength {
     pub nodes: u64,
     pub noise: Noise,

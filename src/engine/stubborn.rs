@@ -3,12 +3,9 @@
 use std::ops::Neg;
 
 use shakmaty::{Chess, Move, Position};
-use torres_tablebase::{Dtm, Tablebase, Wdl};
-
-use crate::{
-    endings::fastest_move,
-    rules::{Game, after, material_lead},
-};
+use torres_oracle::Oracle;
+use torres_rules::{Game, after, material_lead};
+use torres_tablebase::{Dtm, Wdl};
 
 /// A mistake that no immediate capture punishes is this many times as likely as one that hangs a man.
 const SUBTLE: u32 = 8;
@@ -24,21 +21,17 @@ pub struct Resistance {
     pub errors: u32,
 }
 
-fn result(solved: &Tablebase, position: &Chess) -> Option<Wdl> {
-    solved.probe_wdl_after_zeroing(position).ok()
-}
-
-pub fn resistance(game: &Game, solved: &Tablebase, legal: Move) -> Resistance {
+pub fn resistance(game: &Game, oracle: &Oracle, legal: Move) -> Resistance {
     let (us, child) = (game.position().turn(), after(game.position(), legal));
-    let ends = |position: &Chess| position.is_game_over() || game.occurrences(crate::rules::key(position)) >= 2;
-    let due = result(solved, &child).map(Wdl::neg);
+    let ends = |position: &Chess| position.is_game_over() || game.occurrences(torres_rules::key(position)) >= 2;
+    let due = oracle.wdl_at_hand(&child).map(Wdl::neg);
     let mut resistance = Resistance { lead: material_lead(child.board(), us), lasts: !ends(&child), errors: 0 };
     let replies = child.legal_moves();
     for &reply in &replies {
         let next = after(&child, reply);
-        let ours = result(solved, &next);
+        let ours = oracle.wdl_at_hand(&next);
         if ours > due {
-            let punishes = |&capture: &Move| result(solved, &after(&next, capture)).map(Wdl::neg) == ours;
+            let punishes = |&capture: &Move| oracle.wdl_at_hand(&after(&next, capture)).map(Wdl::neg) == ours;
             resistance.errors += if next.capture_moves().iter().any(punishes) { 1 } else { SUBTLE };
         } else {
             resistance.lead = resistance.lead.min(material_lead(next.board(), us));
@@ -51,16 +44,16 @@ pub fn resistance(game: &Game, solved: &Tablebase, legal: Move) -> Resistance {
 
 /// Plays on from the end of `line`, until it has `plies` or the game is over: fastest mates, longest
 /// defences and stubborn draws. The clock and repetition are left out of the choice.
-pub fn play_on(game: &Game, solved: &Tablebase, line: &mut Vec<Move>, plies: usize, fifty_move_rule: bool) {
+pub fn play_on(game: &Game, oracle: &Oracle, line: &mut Vec<Move>, plies: usize, fifty_move_rule: bool) {
     let mut game = line.iter().fold(game.clone(), |game, &legal| game.after(legal));
     while line.len() < plies && !game.is_over(fifty_move_rule) {
         let position = game.position();
-        let draws = |legal: &Move| solved.probe_dtm(&after(position, *legal)).ok() == Some(Dtm::Draw);
-        let next = match solved.probe_dtm(position).ok() {
+        let draws = |legal: &Move| oracle.dtm_at_hand(&after(position, *legal)) == Some(Dtm::Draw);
+        let next = match oracle.dtm_at_hand(position) {
             Some(Dtm::Draw) => {
-                position.legal_moves().into_iter().filter(draws).max_by_key(|&legal| resistance(&game, solved, legal))
+                position.legal_moves().into_iter().filter(draws).max_by_key(|&legal| resistance(&game, oracle, legal))
             }
-            _ => fastest_move(solved, position),
+            _ => oracle.fastest_move(position),
         };
         let Some(next) = next else { return };
         game.play(next);

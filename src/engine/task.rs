@@ -1,43 +1,51 @@
-//! One request to think, and what comes back on the way.
+//! One request to think.
 
 use std::time::Duration;
 
-use shakmaty::Move;
+use shakmaty::{Move, Position};
+use torres_oracle::Oracle;
+use torres_rules::Game;
 
 use super::{
     limits::{Budget, Limits, Signals},
-    record::Analysis,
+    report::Reporter,
     settings::Settings,
 };
-use crate::{prover::Proof, rules::Game};
 
-pub enum Report<'a> {
-    /// The best moves so far.
-    Analysis(&'a Analysis),
-    /// Progress or trouble that the user should hear of.
-    Message(&'a str),
-}
-
-#[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub game: &'a Game,
-    /// The moves to choose among; at least one.
-    pub allowed: &'a [Move],
+    /// The moves to choose among.
+    pub allowed: Vec<Move>,
+    pub oracle: &'a Oracle,
     pub settings: &'a Settings,
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub budget: Option<Budget>,
-    /// What is proven of a pawn ending beyond the tables.
-    pub proof: Option<&'a Proof>,
-    pub report: &'a dyn Fn(Report<'_>),
+    pub reporter: Reporter<'a>,
 }
 
-impl Task<'_> {
-    pub fn say(&self, message: &str) {
-        (self.report)(Report::Message(message));
+impl<'a> Task<'a> {
+    pub fn new(
+        game: &'a Game,
+        oracle: &'a Oracle,
+        settings: &'a Settings,
+        limits: &'a Limits,
+        signals: &'a Signals,
+        reporter: Reporter<'a>,
+    ) -> Self {
+        let mut allowed = limits.allowed(game.position());
+        if settings.variety {
+            fastrand::shuffle(&mut allowed);
+        }
+        let budget = limits.budget(game.position().turn(), settings.move_overhead);
+        Self { game, allowed, oracle, settings, limits, signals, budget, reporter }
     }
 
-    /// The tables may take the time that the move would have had; searching takes the rest.
+    pub fn say(&self, message: &str) {
+        self.reporter.say(message);
+    }
+
+    /// The tables may take two thirds of the most that the move can have, which leaves a third to the search.
     pub fn table_time(&self) -> Option<Duration> {
         self.budget.map(|budget| budget.hard * 2 / 3)
     }

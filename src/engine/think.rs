@@ -1,110 +1,93 @@
-//! The engine: asks its tables, the Syzygy files and the search, in that order.
+//! The engine: its settings, and what it keeps from move to move.
 
-use std::{
-    cell::RefCell,
-    time::{Duration, Instant},
-};
-
-use shakmaty::{Chess, Position, Square};
-use torres_tablebase::{Error, MAX_MEN, Metric, Tablebase};
+use shakmaty::{Chess, Move};
+use torres_oracle::{Answer, Obstacle, Oracle, Patience};
+use torres_rules::Game;
+use torres_search::Search;
+use torres_tablebase::{Error, Options};
 
 use super::{
+    analyst::{Analyst, EngineError, require_a_move},
     background::Background,
-    deepening, exact,
+    choice::choose,
+    deepening::deepen,
+    exact,
     limits::{Limits, Signals},
-    lookup::Lookup,
-    proof,
     record::{Analysis, Record},
+    report::{Report, Reporter},
     settings::Settings,
-    syzygy::Ranking,
-    task::{Report, Task},
-};
-use crate::{
-    endings::{QUICK_MEN, men},
-    prover::{Bounds, Effort, Outcome, Proof, Prover, Shortfall},
-    rules::{Game, is_pawn_ending},
-    search::Search,
+    task::Task,
 };
 
 pub const DEFAULT_HASH_MIB: usize = 16;
-/// How long the search runs before it leaves the processor to a solve that it will wait for.
-const FIRST_LOOK: Duration = Duration::from_millis(100);
 
 pub struct Engine {
-    pub settings: Settings,
-    pub tablebase: Tablebase,
-    pub search: Search,
-    pub prover: Prover,
+    settings: Settings,
+    oracle: Oracle,
+    search: Search,
     background: Background,
 }
 
 impl Engine {
-    pub fn new(tablebase: Tablebase) -> Self {
-        let search = Search::new(DEFAULT_HASH_MIB);
-        Self {
-            settings: Settings::default(),
-            tablebase,
-            search,
-            prover: Prover::default(),
-            background: Background::default(),
+    pub fn new(oracle: Oracle) -> Self {
+        Self::with_settings(oracle, Settings::default())
+    }
+
+    pub fn with_settings(oracle: Oracle, settings: Settings) -> Self {
+        Self { settings, oracle, search: Search::new(DEFAULT_HASH_MIB), background: Background::default() }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Changes the settings, and drops whatever the old ones have left that would now be wrong.
+    pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
+        let old = self.settings.clone();
+        change(&mut self.settings);
+        // At a limited strength, the hash table holds evaluations with their errors.
+        if self.settings.strength != old.strength {
+            self.search.clear();
         }
+        if self.settings.solves_in_background != old.solves_in_background {
+            self.stop_solving();
+        }
+    }
+
+    pub fn oracle(&self) -> &Oracle {
+        &self.oracle
+    }
+
+    /// For other rules, or other Syzygy files.
+    pub fn set_oracle(&mut self, oracle: Oracle) {
+        self.oracle = oracle;
+        self.search.clear();
+    }
+
+    /// A solve under other options starts again, and may then succeed where it had failed.
+    pub fn configure_tables(&mut self, change: impl FnOnce(&mut Options)) {
+        let old = self.oracle.tablebase().options();
+        let mut options = old.clone();
+        change(&mut options);
+        if options != old {
+            self.stop_solving();
+            self.oracle.tablebase().set_options(options);
+        }
+    }
+
+    /// Returns the size that the system has granted, which may be smaller.
+    pub fn resize_hash(&mut self, mebibytes: usize) -> usize {
+        self.search.resize(mebibytes);
+        self.search.hash_mib()
     }
 
     /// Forgets what the search and the prover have found.
-    pub fn new_game(&mut self) {
+    pub fn forget(&mut self) {
         self.search.clear();
-        proof::forget(&mut self.prover);
-    }
-
-    /// Whether this is a pawn ending for the prover, as neither the tables nor the Syzygy files have it.
-    pub fn proves(&self, position: &Chess) -> bool {
-        let has_files = self.settings.syzygy.as_ref().is_some_and(|files| files.covers(position));
-        is_pawn_ending(position) && !self.tablebase.covers(position) && !has_files
-    }
-
-    /// Does `work` on a task that has no clock, and that nobody can stop.
-    fn unhurried<T>(
-        &self,
-        game: &Game,
-        limits: &Limits,
-        report: &dyn Fn(Report<'_>),
-        work: impl FnOnce(&Task<'_>) -> T,
-    ) -> T {
-        let (allowed, signals) = (&limits.allowed(game.position()), &Signals::new(false));
-        work(&Task { game, allowed, settings: &self.settings, limits, signals, budget: None, proof: None, report })
-    }
-
-    /// The tablebase, under the rules that the user chose.
-    fn tables(&self) -> Tablebase {
-        self.tablebase.with_fifty_move_rule(self.settings.fifty_move_rule)
-    }
-
-    /// Tries for a proof of every move of a pawn ending, with nobody watching.
-    pub fn prove(&self, game: &Game) -> Proof {
-        let is_patient = self.settings.patient_men == MAX_MEN;
-        self.unhurried(game, &Limits::default(), &|_| (), |task| {
-            proof::prove(task, &self.tablebase, &self.prover, is_patient)
-        })
-    }
-
-    /// For White, the results of positions that have the same men and fresh clocks. A proof ends by the deadline.
-    pub fn results(&self, positions: &[Chess], deadline: Instant) -> Result<(Vec<Bounds>, Option<Shortfall>), Error> {
-        if positions.first().is_some_and(|position| self.proves(position)) {
-            let is_late = &|| Instant::now() >= deadline;
-            let mut effort = Effort::new(u64::MAX, proof::memory_mib(&self.tablebase), is_late);
-            effort.has_skirmishes = positions.len() <= 2 * Square::ALL.len();
-            return Ok(self.prover.prove_all(positions, &self.tablebase, &effort));
+        // Freeing the proofs takes too long for a running clock.
+        if let Some(proofs) = self.oracle.take_proofs() {
+            drop(std::thread::Builder::new().spawn(move || drop(proofs)));
         }
-        let mut results = Vec::new();
-        for position in positions {
-            let files = self.settings.syzygy.as_ref().filter(|_| !self.tablebase.covers(position));
-            let outcome = match files.and_then(|files| files.result(position, true)) {
-                Some(sign) => [Outcome::Loss, Outcome::Draw, Outcome::Win][(sign + 1) as usize],
-                None => self.tablebase.probe_wdl_after_zeroing(position)?.into(),
-            };
-            results.push(position.turn().fold_wb(outcome, -outcome).into());
-        }
-        Ok((results, None))
     }
 
     /// Ends any solve in the background. What it has finished is kept.
@@ -117,123 +100,81 @@ impl Engine {
         self.background.follow(position);
     }
 
-    /// Whether [`Engine::analyse`] solves this position's table, whatever its limits.
-    pub fn waits_for(&self, position: &Chess) -> bool {
-        men(position) <= self.settings.patient_men && self.tablebase.covers(position)
-    }
-
-    /// Thinks with nobody watching.
-    pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Analysis, Error> {
-        if !self.waits_for(game.position()) || self.settings.network_plays {
-            return Ok(self.think(game, limits, &Signals::new(false), &|_| ()));
-        }
-        self.background.cancel();
-        self.unhurried(game, limits, &|_| (), |task| exact::analyse(task, &self.tables(), Metric::Dtm))
-    }
-
-    /// The moves as the tables rank them or, beyond the tables, as the Syzygy files do. It never searches.
-    /// With [`Metric::Dtm`] they have both distances.
-    pub fn probe(&self, game: &Game, metric: Metric, report: &dyn Fn(Report<'_>)) -> Result<Vec<Record>, Error> {
-        self.unhurried(game, &Limits::default(), report, |task| {
-            if !self.tablebase.covers(game.position())
-                && let Some(ranking) = Ranking::of(task)
-            {
-                return Ok(ranking.merged(Vec::new()));
-            }
-            let tablebase = self.tables();
-            exact::with_dtz(exact::analyse(task, &tablebase, metric)?.records, &tablebase, game)
-        })
-    }
-
-    /// The same in far less time, with no lines, no network and no order among equal moves.
-    pub fn probe_briefly(
-        &self,
-        game: &Game,
-        metric: Metric,
-        report: &dyn Fn(Report<'_>),
-    ) -> Result<Vec<Record>, Error> {
-        if !self.tablebase.covers(game.position()) {
-            return self.probe(game, metric, report);
-        }
-        let tablebase = self.tables();
-        let records = tablebase.probe_game(game, metric)?.moves().iter().map(|&probed| probed.into()).collect();
-        if metric == Metric::Dtz { Ok(records) } else { exact::with_dtz(records, &tablebase, game) }
-    }
-
     /// Returns the final analysis. `report` sees each one on the way, the final one included.
     pub fn think(&mut self, game: &Game, limits: &Limits, signals: &Signals, report: &dyn Fn(Report<'_>)) -> Analysis {
-        let proves = self.proves(game.position()) && !self.settings.proof_time.is_zero();
-        let tablebase = self.tables();
-        let Self { settings, search, prover, background, .. } = self;
-        let mut allowed = limits.allowed(game.position());
-        if settings.variety {
-            fastrand::shuffle(&mut allowed);
-        }
-        if allowed.is_empty() {
+        let Self { settings, oracle, search, background } = self;
+        let task = Task::new(game, oracle, settings, limits, signals, Reporter::new(report));
+        if task.allowed.is_empty() {
             return Analysis::default();
         }
-        let budget = limits.budget(game.position().turn(), settings.move_overhead);
-        let task = Task { game, allowed: &allowed, settings, limits, signals, budget, proof: None, report };
         if settings.network_plays
-            && let Some(analysis) = exact::unaided(&task)
+            && let Some(mut analysis) = exact::unaided(&task)
         {
-            report(Report::Analysis(&analysis));
+            task.reporter.show(&mut analysis);
             return analysis;
         }
         if settings.strength.is_some() {
             background.cancel();
-            return deepening::deepen(&task, None, search, None, &|| false);
+            return deepen(&task, search, None, &|| false);
         }
-        let analysis = if proves {
-            background.follow(game.position());
-            if limits.waits_for_tables() {
-                deepening::deepen(&task, Some(&tablebase), search, None, &|| signals.elapsed() > FIRST_LOOK);
-            }
-            let proof = proof::prove(&task, &tablebase, prover, limits.waits_for_tables());
-            proof::announce(&task, &proof);
-            deepening::deepen(&Task { proof: Some(&proof), ..task }, Some(&tablebase), search, None, &|| false)
-        } else {
-            // A five-man solve may need the whole memory budget.
-            if men(game.position()) > QUICK_MEN && tablebase.covers(game.position()) {
-                proof::forget(prover);
-            }
-            choose(&task, &tablebase, search, background)
-        };
+        let mut analysis = choose(&task, search, background);
+        task.reporter.finish(&mut analysis);
         background.pause(!settings.solves_in_background);
         analysis
     }
+
+    /// Thinks with nobody watching. First it waits for the tables that [`Settings::wait`] allows, whatever its limits.
+    ///
+    /// # Errors
+    ///
+    /// If those tables fail, and no other source has the position.
+    pub fn analyse(&mut self, game: &Game, limits: &Limits) -> Result<Analysis, Error> {
+        if !self.settings.network_plays {
+            self.follow(game.position());
+            let patience = Patience { stop: limits.stop.clone(), ..Patience::for_tables(self.settings.wait) };
+            let mut answer = self.oracle.ask_among(game, &limits.allowed(game.position()), &patience);
+            if answer.is_complete() && answer.next.is_none() {
+                match self.list(game, &mut answer) {
+                    Err(Error::NotSolved | Error::Cancelled) => {}
+                    outcome => return outcome,
+                }
+            } else if let (None, Some(Obstacle::Tables(failure))) = (answer.source, answer.trouble.first()) {
+                return Err(failure.clone());
+            }
+        }
+        Ok(self.think(game, limits, &Signals::until(&limits.stop), &|_| ()))
+    }
+
+    /// The answer's moves in the order in which the engine prefers them, with their lines. It never searches.
+    ///
+    /// # Errors
+    ///
+    /// If a line leads into a table that cannot be had.
+    pub fn list(&self, game: &Game, answer: &mut Answer) -> Result<Analysis, Error> {
+        let limits = Limits::default();
+        let signals = Signals::new(false);
+        let task = Task::new(game, &self.oracle, &self.settings, &limits, &signals, Reporter::new(&|_| ()));
+        exact::analyse(&task, answer)
+    }
 }
 
-fn choose(task: &Task<'_>, tablebase: &Tablebase, search: &mut Search, background: &mut Background) -> Analysis {
-    let position = task.game.position();
-    let (is_quick, waits) = (men(position) <= QUICK_MEN, task.limits.waits_for_tables());
-    let has_files = || task.settings.syzygy.as_ref().is_some_and(|files| files.covers(position));
-    let mut lookup = Lookup::new(task, tablebase, background, is_quick || waits || !has_files());
-    lookup.poll();
-    if is_quick {
-        lookup.wait(task.table_time());
+impl Analyst for Engine {
+    fn name(&self) -> &str {
+        "Torres"
     }
-    let (mut searched, lookup) = (Analysis::default(), RefCell::new(lookup));
-    let ranking = if lookup.borrow().has_answer() { None } else { Ranking::of(task) };
-    // With several lines the user wants to see the other moves too.
-    let keeps =
-        ranking.is_none() && task.settings.lines == 1 && tablebase.covers(position) && !lookup.borrow().has_answer();
-    let keeping = keeps.then(|| lookup.borrow().keeping_result()).flatten();
-    let task = &Task { allowed: keeping.as_deref().unwrap_or(task.allowed), ..*task };
-    let is_overtaken = || {
-        let mut lookup = lookup.borrow_mut();
-        lookup.poll();
-        lookup.has_answer()
-    };
-    if waits && !lookup.borrow().is_done() {
-        if !lookup.borrow().has_answer() {
-            let has_looked = || is_overtaken() || task.signals.elapsed() > FIRST_LOOK;
-            searched = deepening::deepen(task, Some(tablebase), search, ranking.as_ref(), &has_looked);
-        }
-        lookup.borrow_mut().wait(None);
+
+    fn new_game(&mut self) -> Result<(), EngineError> {
+        self.forget();
+        Ok(())
     }
-    if !lookup.borrow().has_answer() && (searched.records.is_empty() || !task.signals.is_stopped()) {
-        searched = deepening::deepen(task, Some(tablebase), search, ranking.as_ref(), &is_overtaken);
+
+    fn lines(&mut self, game: &Game, limits: &Limits, count: usize) -> Result<Vec<Record>, EngineError> {
+        require_a_move(game)?;
+        self.settings.lines = count;
+        Ok(self.analyse(game, limits)?.records)
     }
-    lookup.into_inner().into_answer().unwrap_or(searched)
+
+    fn record(&mut self, game: &Game, limits: &Limits, legal: Move) -> Result<Record, EngineError> {
+        self.best(game, &Limits { moves: vec![legal], ..limits.clone() })
+    }
 }

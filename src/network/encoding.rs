@@ -141,8 +141,9 @@ fn folded_features(Krk { lone_king, king, rook }: Krk) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
+    use torres_rules::{parse_fen, random_position};
+
     use super::*;
-    use crate::{endings::random_position, rules::parse_fen};
 
     fn samples() -> impl Iterator<Item = (Chess, Krk)> {
         let mut rng = fastrand::Rng::with_seed(6);

@@ -10,10 +10,10 @@ use std::{
     },
 };
 
+use torres_text::excerpt;
 use tract_onnx::{data_resolver::ModelDataResolver, prelude::TractResult};
 
 use super::error::{MOST_BYTES, ModelError};
-use crate::rules::excerpt;
 
 pub struct ExternalData {
     /// The model's, in canonical form.

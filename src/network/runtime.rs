@@ -10,6 +10,7 @@ use std::{
     },
 };
 
+use torres_text::excerpt;
 use tract_onnx::{
     pb::{self, tensor_shape_proto::dimension::Value as Dimension},
     prelude::*,
@@ -21,7 +22,6 @@ use super::{
     error::{MOST_NUMBERS, ModelError},
     external_data::ExternalData,
 };
-use crate::rules::excerpt;
 
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use shakmaty::{CastlingMode, Chess, Move, Position, Square};
+use torres_rules::fen;
 
 use super::svg::{centre, coordinates, figure, fill, men};
-use crate::rules::fen;
 
 pub struct Diagram<'a> {
     pub position: &'a Chess,

@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 use shakmaty::{Board, Chess, Color, Position, Role, Setup, Square};
-
-use crate::rules::{from_setup, random_chess960};
+use torres_rules::{from_setup, random_chess960};
 
 /// A few random moves into standard chess or Chess960, or else a random ending of 6 to 14 men.
 pub fn opening(rng: &mut Rng) -> Chess {

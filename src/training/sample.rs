@@ -1,12 +1,9 @@
 //! One position with its labels, as the trainer reads it.
 
 use shakmaty::{Board, Chess, Position};
+use torres_rules::men;
+use torres_search::nnue::{FEATURES, View, bucket};
 use torres_tablebase::MAX_MEN;
-
-use crate::{
-    endings::men,
-    nnue::{FEATURES, View, bucket},
-};
 
 const MOST_MEN: usize = 32;
 
@@ -60,9 +57,9 @@ pub fn is_held_out(position: &Chess) -> bool {
 #[cfg(test)]
 mod tests {
     use shakmaty::{Color, EnPassantMode};
+    use torres_rules::{from_setup, random_position};
 
     use super::*;
-    use crate::{endings::random_position, rules::from_setup};
 
     #[test]
     fn an_eighth_is_held_out_together_with_its_reflections() {

@@ -2,16 +2,14 @@
 
 use fastrand::Rng;
 use shakmaty::{Chess, Color, Position};
+use torres_oracle::Outcome;
+use torres_rules::{Game, after, key, random_position};
+use torres_search::{Estimate, Iteration, Request, Search};
 use torres_tablebase::{Error, Material, Tablebase, Wdl};
 
 use super::{
     openings::opening,
     sample::{Sample, is_held_out},
-};
-use crate::{
-    endings::random_position,
-    rules::{Game, after, key},
-    search::{Estimate, Iteration, Request, Search},
 };
 
 /// In centipawns: a game starts no further from level than the first, and is over once it has stayed past the second.
@@ -87,7 +85,7 @@ impl Player {
 
 /// 1, 0 or -1, under the fifty-move rule.
 pub fn result_of(wdl: Wdl) -> i32 {
-    i32::from(wdl == Wdl::Win) - i32::from(wdl == Wdl::Loss)
+    Outcome::of(wdl, true).sign()
 }
 
 /// A random position of the ending with the table's labels, unless it is held out or is not quiet.

@@ -6,12 +6,11 @@
 use std::time::Duration;
 
 use shakmaty::{CastlingMode, Chess, Color};
+use torres_rules::{Game, parse_fen_in, parse_uci_move};
+use torres_text::excerpt;
 use vampirc_uci::UciMessage;
 
-use crate::{
-    engine::Limits,
-    rules::{Game, excerpt, parse_fen_in, parse_uci_move},
-};
+use crate::engine::Limits;
 
 /// Room for a game of 200,000 plies.
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -177,7 +176,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(20_000))]
+        #![proptest_config(crate::testing::seeded(20_000))]
 
         #[test]
         fn any_bytes_give_a_command_or_a_one_line_message(bytes in prop_oneof![line(), any::<Vec<u8>>()]) {

@@ -2,7 +2,7 @@
 //!
 //! One thread reads the input and answers what cannot wait. Another carries out everything else in order.
 
-mod command;
+pub mod command;
 mod options;
 mod reply;
 mod session;

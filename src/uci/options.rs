@@ -3,7 +3,9 @@
 use std::{path::Path, sync::Arc, time::Duration};
 
 use shakmaty::CastlingMode;
+use torres_oracle::{DEFAULT_PROOF_TIME, Syzygy};
 use torres_tablebase::{MAX_MEN, Options};
+use torres_text::excerpt;
 use vampirc_uci::UciOptionConfig;
 
 use super::{
@@ -11,10 +13,8 @@ use super::{
     state::{DEFAULT_ELO, State},
 };
 use crate::{
-    endings::{Syzygy, cache_cap},
-    engine::{DEFAULT_HASH_MIB, DEFAULT_PROOF_TIME, STRONGEST_ELO, Settings, WEAKEST_ELO},
+    engine::{DEFAULT_HASH_MIB, STRONGEST_ELO, Settings, WEAKEST_ELO, cache_cap},
     network::{Kind, Network},
-    rules::excerpt,
 };
 
 /// The protocol's way to write an empty string.
@@ -38,12 +38,14 @@ fn controls() -> Vec<(&'static str, Control)> {
     vec![
         ("Hash", Spin([DEFAULT_HASH_MIB as i64, 1, 4096], set_hash)),
         ("Threads", Spin([1, 1, 256], set_threads)),
-        ("MultiPV", Spin([1, 1, 256], |s, lines| s.engine.settings.lines = lines)),
+        ("MultiPV", Spin([1, 1, 256], |s, lines| s.engine.configure(|c| c.lines = lines))),
         // This only tells the client that it may send `go ponder`.
         ("Ponder", Check(false, |_, _| ())),
         (
             "Move Overhead",
-            Spin([overhead, 0, 10_000], |s, time| s.engine.settings.move_overhead = Duration::from_millis(time as u64)),
+            Spin([overhead, 0, 10_000], |s, time| {
+                s.engine.configure(|c| c.move_overhead = Duration::from_millis(time as u64))
+            }),
         ),
         ("UCI_ShowWDL", Check(false, |s, on| s.show_wdl = on)),
         ("UCI_Chess960", Check(false, |s, on| s.castling = CastlingMode::from_chess960(on))),
@@ -51,7 +53,7 @@ fn controls() -> Vec<(&'static str, Control)> {
         (
             "UCI_Elo",
             Spin([DEFAULT_ELO, WEAKEST_ELO, STRONGEST_ELO].map(i64::from), |s, elo| {
-                s.set_strength(s.engine.settings.strength.is_some(), elo as u32)
+                s.set_strength(s.is_limited(), elo as u32)
             }),
         ),
         ("FiftyMoveRule", Check(true, set_fifty_move_rule)),
@@ -59,57 +61,57 @@ fn controls() -> Vec<(&'static str, Control)> {
         (
             "CacheSize",
             Spin([tables.cache_mib as i64, 0, MOST_MIB], |s, size| {
-                s.change_tablebase(|options| options.cache_mib = cache_cap(size as u64))
+                s.engine.configure_tables(|options| options.cache_mib = cache_cap(size as u64))
             }),
         ),
         (
             "TableMemory",
             Spin([tables.memory_mib as i64, 16, MOST_MIB], |s, size| {
-                s.change_tablebase(|options| options.memory_mib = size)
+                s.engine.configure_tables(|options| options.memory_mib = size)
             }),
         ),
         (
             "TableMen",
-            Spin([MAX_MEN as i64, 3, MAX_MEN as i64], |s, men| s.change_tablebase(|options| options.max_men = men)),
+            Spin([MAX_MEN as i64, 3, MAX_MEN as i64], |s, men| {
+                s.engine.configure_tables(|options| options.max_men = men)
+            }),
         ),
         (
             "ProofTime",
             Spin([DEFAULT_PROOF_TIME.as_millis() as i64, 0, 3_600_000], |s, time| {
-                s.engine.settings.proof_time = Duration::from_millis(time as u64)
+                s.engine.configure(|c| c.proof_time = Duration::from_millis(time as u64))
             }),
         ),
-        ("BackgroundSolving", Check(true, set_background_solving)),
+        ("BackgroundSolving", Check(true, |s, on| s.engine.configure(|c| c.solves_in_background = on))),
         ("SyzygyPath", Text(set_syzygy)),
-        ("Variety", Check(false, |s, on| s.engine.settings.variety = on)),
-        ("Explain", Check(false, |s, on| s.engine.settings.wants_rival = on)),
+        ("Variety", Check(false, |s, on| s.engine.configure(|c| c.variety = on))),
+        ("Explain", Check(false, |s, on| s.engine.configure(|c| c.wants_rival = on))),
         ("Diagnostics", Check(false, |s, on| s.diagnostics = on)),
         (
             "Network",
-            Combo(Kind::ALL.map(Kind::name).to_vec(), |s, choice| s.engine.settings.network = Kind::ALL[choice]),
+            Combo(Kind::ALL.map(Kind::name).to_vec(), |s, choice| {
+                s.engine.configure(|c| c.network = Kind::ALL[choice])
+            }),
         ),
-        ("PlayMode", Combo(vec!["table", "network"], |s, choice| s.engine.settings.network_plays = choice == 1)),
+        (
+            "PlayMode",
+            Combo(vec!["table", "network"], |s, choice| s.engine.configure(|c| c.network_plays = choice == 1)),
+        ),
         ("WeightsFile", Text(set_weights)),
     ]
 }
 
 fn set_threads(state: &mut State, threads: usize) {
-    state.engine.settings.search_threads = threads;
-    state.change_tablebase(|options| options.threads = threads);
+    state.engine.configure(|settings| settings.search_threads = threads);
+    state.engine.configure_tables(|options| options.threads = threads);
 }
 
 fn set_fifty_move_rule(state: &mut State, on: bool) {
-    state.engine.settings.fifty_move_rule = on;
-    state.engine.search.clear();
-}
-
-fn set_background_solving(state: &mut State, on: bool) {
-    state.engine.settings.solves_in_background = on;
-    state.engine.stop_solving();
+    state.engine.set_oracle(state.engine.oracle().with_fifty_move_rule(on));
 }
 
 fn set_hash(state: &mut State, mebibytes: usize) {
-    state.engine.search.resize(mebibytes);
-    let given = state.engine.search.hash_mib();
+    let given = state.engine.resize_hash(mebibytes);
     if given < mebibytes {
         reply::say(&format!("the system refuses {mebibytes} MiB for Hash, so it has {given}"));
     }
@@ -121,28 +123,27 @@ fn set_cache(state: &mut State, folder: &str) -> Result<(), String> {
         _ if folder.eq_ignore_ascii_case("off") => None,
         _ => Some(folder.into()),
     };
-    state.change_tablebase(|options| options.cache = cache);
+    state.engine.configure_tables(|options| options.cache = cache);
     Ok(())
 }
 
 fn set_syzygy(state: &mut State, folders: &str) -> Result<(), String> {
-    state.engine.settings.syzygy = None;
-    state.engine.search.clear();
+    state.engine.set_oracle(state.engine.oracle().with_files(None));
     if !folders.is_empty() {
-        let syzygy = Syzygy::open(folders)?;
+        let syzygy = Syzygy::open(folders).map_err(|error| error.to_string())?;
         syzygy.unusable.iter().for_each(|unusable| reply::say(unusable));
         reply::say(&format!("found {} Syzygy files, of up to {} men", syzygy.file_count, syzygy.most_men()));
-        state.engine.settings.syzygy = Some(Arc::new(syzygy));
+        state.engine.set_oracle(state.engine.oracle().with_files(Some(syzygy)));
     }
     Ok(())
 }
 
 fn set_weights(state: &mut State, path: &str) -> Result<(), String> {
-    state.engine.settings.own_network = None;
+    state.engine.configure(|settings| settings.own_network = None);
     if !path.is_empty() {
         let network = Network::open(Path::new(path))
             .map_err(|error| format!("cannot use the model '{}': {error}; the embedded one stays", excerpt(path)))?;
-        state.engine.settings.own_network = Some(Arc::new(network));
+        state.engine.configure(|settings| settings.own_network = Some(Arc::new(network)));
     }
     Ok(())
 }

@@ -3,12 +3,10 @@
 use std::{io::Write, time::Duration};
 
 use shakmaty::CastlingMode;
+use torres_rules::uci_in;
 use vampirc_uci::{Serializable, UciInfoAttribute as Info, UciMessage};
 
-use crate::{
-    engine::{Analysis, Record, Score},
-    rules::uci_in,
-};
+use crate::engine::{Analysis, Record, Score};
 
 /// Some clients read these even inside `info string`.
 const RESERVED: [&str; 4] = ["pv", "multipv", "depth", "score"];

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use shakmaty::{Chess, Position};
+use torres_rules::{Game, parse_uci_move, san};
+use torres_text::excerpt;
 use vampirc_uci::UciMessage;
 
 use super::{
@@ -11,12 +13,10 @@ use super::{
     state::State,
 };
 use crate::{
-    diagnose::{Grade, Tally, optimal_moves},
-    engine::{Analysis, Engine, Limits, Record, Report, Score, Signals, verdicts},
-    explain::Explainer,
+    coach::{Explainer, Job},
+    diagnose::{Grade, Tally, optimal_moves, verdicts},
+    engine::{Analysis, Engine, Limits, Record, Report, Score, Signals},
     network::Krk,
-    rules::{Game, excerpt, parse_uci_move, san},
-    search::MAX_DEPTH,
 };
 
 /// Some clients drop lines that come too fast, so finished analysis is shown again this often.
@@ -92,11 +92,6 @@ impl Session {
         let show = |analysis: &Analysis| reply::analysis(analysis, signals.elapsed(), show_wdl, castling);
         let mut analysis = Analysis::default();
         if let Some(game) = &game {
-            if go.limits.depth.is_some_and(|depth| depth > MAX_DEPTH)
-                && !self.state.engine.tablebase.covers(game.position())
-            {
-                reply::say(&format!("the search goes no deeper than its limit of {MAX_DEPTH} plies"));
-            }
             let report = |report: Report<'_>| match report {
                 Report::Analysis(analysis) => show(analysis),
                 Report::Message(message) => reply::say(message),
@@ -127,7 +122,7 @@ impl Session {
     }
 
     fn comment(&mut self, game: &Game, limits: &Limits, analysis: &Analysis, is_stopped: bool) {
-        let settings = &self.state.engine.settings;
+        let settings = self.state.engine.settings();
         let (diagnoses, explains) = (self.state.diagnostics || self.debug, settings.wants_rival);
         let has_time = limits.has_room_for(COMMENT_TIME, game.position().turn(), settings.move_overhead);
         if !has_time {
@@ -140,7 +135,7 @@ impl Session {
             self.diagnose(game, analysis).iter().for_each(|text| reply::say(&format!("diagnostics: {text}")));
         }
         if explains {
-            let overhead = self.state.engine.settings.move_overhead;
+            let overhead = self.state.engine.settings().move_overhead;
             let has_room =
                 limits.has_room_for(IDEA_TIME, game.position().turn(), overhead) && limits.move_time.is_none();
             let time = if has_room && !is_stopped { IDEA_TIME } else { COMMENT_TIME / 2 };
@@ -151,14 +146,11 @@ impl Session {
     /// Works from the lines in hand, and confirms ideas for no longer than `time`.
     fn explain(&self, game: &Game, analysis: &Analysis, time: Duration) -> Vec<String> {
         let Some(best) = analysis.records.first() else { return Vec::new() };
-        let mut engine = Engine::new(self.state.engine.tablebase.clone());
-        engine.settings.fifty_move_rule = self.state.engine.settings.fifty_move_rule;
-        engine.prover = self.state.engine.prover.clone();
-        let mut explainer = Explainer::new(engine);
+        let mut explainer = Explainer::new(Engine::new(self.state.engine.oracle().clone()));
         explainer.deadline = Some(std::time::Instant::now() + time);
         let explanation = match &analysis.rival {
             // The move network has no lines of its own, so the table judges its move.
-            None if Krk::of(game.position()).is_some() => explainer.explain(game, &[best.first()]),
+            None if Krk::of(game.position()).is_some() => explainer.explain(game, &[best.first()], &Job::unwatched()),
             rival => explainer.compare(game, best.clone(), rival.clone()),
         };
         explanation.map_or_else(|error| vec![error.to_string()], |explanation| explanation.sentences())
@@ -167,14 +159,16 @@ impl Session {
     fn diagnose(&mut self, game: &Game, analysis: &Analysis) -> Option<String> {
         let (position, best) = (game.position(), analysis.records.first()?.first());
         let is_krk = position.board().occupied().count() == 3 && position.board().rooks().any();
-        let tablebase = self.state.engine.tablebase.with_fifty_move_rule(self.state.engine.settings.fifty_move_rule);
-        let verdicts = is_krk.then(|| verdicts(&tablebase, game))?.ok()?;
+        if !is_krk {
+            return None;
+        }
+        let verdicts = verdicts(self.state.engine.oracle().tablebase(), game).ok()?;
         let played = format!("{} {}", san(position, best), verdicts.iter().find(|(legal, _)| *legal == best)?.1);
         if Krk::of(position).is_none() {
             return Some(format!("{played}; the network speaks only for the rook's side"));
         }
         let grade =
-            Grade::new(&self.state.engine.settings.network().opinion(position)?.ok()?, &optimal_moves(&verdicts));
+            Grade::new(&self.state.engine.settings().network().opinion(position)?.ok()?, &optimal_moves(&verdicts));
         self.tally.add(&grade);
         Some(format!("{played}; {grade}; this game: {}", self.tally))
     }

@@ -28,12 +28,27 @@ pub struct Cancel(Arc<State>);
 struct State {
     cancelled: AtomicBool,
     deadline: OnceLock<Instant>,
+    parent: Option<Cancel>,
 }
 
 impl Cancel {
     /// A token that is not cancelled.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A new token that is also cancelled when this one is. Cancelling it leaves this one alone.
+    ///
+    /// ```
+    /// let parent = torres_tablebase::Cancel::new();
+    /// let [first, second] = [parent.child(), parent.child()];
+    /// first.cancel();
+    /// assert!(!second.is_cancelled());
+    /// parent.cancel();
+    /// assert!(second.is_cancelled());
+    /// ```
+    pub fn child(&self) -> Self {
+        Self(Arc::new(State { parent: Some(self.clone()), ..State::default() }))
     }
 
     /// Cancels now, and for good.
@@ -48,7 +63,9 @@ impl Cancel {
 
     /// Whether it was cancelled, or its deadline has come.
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Ordering::Relaxed) || self.0.deadline.get().is_some_and(|&end| Instant::now() >= end)
+        self.0.cancelled.load(Ordering::Relaxed)
+            || self.0.deadline.get().is_some_and(|&end| Instant::now() >= end)
+            || self.0.parent.as_ref().is_some_and(Self::is_cancelled)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

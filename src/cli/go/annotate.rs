@@ -2,15 +2,15 @@
 
 use std::{
     io::{self, Write},
+    ops::ControlFlow,
     path::PathBuf,
 };
 
-use super::common::ExplainerArguments;
-use crate::{
-    cli::common::{Outcome, about, print, progress, warn},
-    go::{ExplanationJson, review, sgf},
-    rules::counted,
-};
+use torres_go::{review, sgf};
+use torres_text::counted;
+
+use super::{common::ExplainerArguments, json::ExplanationJson};
+use crate::cli::common::{Fallible, about, print, progress, warn};
 
 /// Write games of Go out again, with their costliest mistakes marked, explained and given variations
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ struct Mistake {
     explanation: ExplanationJson,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let path = &arguments.file;
     let bytes = sgf::read(path).map_err(about(path))?;
     let mut explainer = arguments.explainer.explainer()?;
@@ -51,7 +51,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             continue;
         };
         bar.set_message(format!("game {games}"));
-        let step = |share: f64| bar.set_position((100.0 * share) as u64);
+        let step = |share: f64| {
+            bar.set_position((100.0 * share) as u64);
+            ControlFlow::Continue(())
+        };
         let mistakes = match review(&mut explainer, &record, arguments.mistakes.into(), &step) {
             Ok(mistakes) => mistakes,
             // The games that are done are still worth writing.
@@ -62,9 +65,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
         };
         marked += mistakes.len();
         additions.extend(sgf::additions(&record, &Vec::from_iter(mistakes.iter().map(|mistake| mistake.note()))));
-        for mistake in mistakes.iter().filter(|_| arguments.json) {
-            let line = serde_json::to_string(&Mistake { game: games, explanation: mistake.json() })?;
-            bar.suspend(|| print(line))?;
+        if arguments.json {
+            for mistake in &mistakes {
+                let line = serde_json::to_string(&Mistake { game: games, explanation: ExplanationJson::new(mistake) })?;
+                bar.suspend(|| print(line))?;
+            }
         }
     }
     drop(bar);

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{
-    cli::common::{Outcome, about, cores},
-    go::{Defaults, Explainer, KataGo, Library, Rules, Ruleset, sgf::Overrides},
-};
+use torres_go::{Defaults, Explainer, KataGo, Library, Rules, Ruleset, sgf::Overrides};
+
+use crate::cli::common::{Fallible, about, cores};
 
 #[derive(clap::Args)]
 pub struct NetworkArguments {
@@ -22,7 +21,7 @@ impl NetworkArguments {
         self.network.is_some() || self.config.is_some()
     }
 
-    pub fn start(&self, program: &Path, defaults: Defaults) -> Outcome<KataGo> {
+    pub fn start(&self, program: &Path, defaults: Defaults) -> Fallible<KataGo> {
         Ok(KataGo::start(program, self.network.as_deref(), self.config.as_deref(), defaults)?)
     }
 }
@@ -53,7 +52,7 @@ fn komi(text: &str) -> Result<f64, &'static str> {
 }
 
 impl ExplainerArguments {
-    pub fn explainer(&self) -> Outcome<Explainer> {
+    pub fn explainer(&self) -> Fallible<Explainer> {
         let library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
         let katago = self.network.start(&self.engine, Defaults { threads: cores(), has_cache: false })?;
         Ok(Explainer { katago, visits: self.visits, library })

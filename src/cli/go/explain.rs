@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::common::ExplainerArguments;
-use crate::{
-    cli::common::{Outcome, about, print, print_json, warn},
-    go::{Move, sgf},
-    rules::counted,
-};
+use torres_go::{Explanation, Move, sgf};
+use torres_text::counted;
+
+use super::{common::ExplainerArguments, json::ExplanationJson, page};
+use crate::cli::common::{Fallible, about, print, print_json, warn};
 
 /// Say why one move of Go beats another
 ///
@@ -37,7 +36,7 @@ pub struct Arguments {
     explainer: ExplainerArguments,
 }
 
-fn record(arguments: &Arguments) -> Outcome<sgf::Record> {
+fn record(arguments: &Arguments) -> Fallible<sgf::Record> {
     let bytes = sgf::read(&arguments.file)?;
     let (mut games, wanted) =
         (sgf::games(&bytes, arguments.explainer.overrides()), arguments.game.unwrap_or(1) as usize);
@@ -50,7 +49,7 @@ fn record(arguments: &Arguments) -> Outcome<sgf::Record> {
     Ok(record)
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let (record, number) = (record(arguments).map_err(about(&arguments.file))?, arguments.number as usize);
     if number > record.turns.len() + 1 {
         return Err(format!("there is no move {number}: the game has {}", counted(record.turns.len(), "move")).into());
@@ -59,7 +58,18 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     let explanation = arguments.explainer.explainer()?.explain(&record, number - 1, &arguments.moves)?;
     if let Some(path) = &arguments.html {
-        std::fs::write(path, explanation.html()).map_err(about(path))?;
+        std::fs::write(path, page::html(&explanation)).map_err(about(path))?;
     }
-    if arguments.json { print_json(&explanation.json()) } else { print(explanation) }
+    if arguments.json { print_json(&ExplanationJson::new(&explanation)) } else { print(text(&explanation)) }
+}
+
+fn text(explanation: &Explanation) -> String {
+    let board = explanation.start().diagram(&explanation.labels());
+    let heading = explanation.heading();
+    let sentences = explanation.sentences().join("\n");
+    let mut text = format!("{board}\n\n{heading} Black is X.\n{sentences}\n\nLines from {}:", explanation.source);
+    for (line, letter) in explanation.lines.iter().zip('a'..) {
+        text += &format!("\n  {letter}: {}", line.written(line.moves.len()));
+    }
+    text
 }

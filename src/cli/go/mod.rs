@@ -2,11 +2,14 @@
 
 mod annotate;
 mod common;
+mod diagram;
 mod explain;
+mod json;
+mod page;
 
 pub use common::NetworkArguments;
 
-use super::common::Outcome;
+use super::common::Fallible;
 
 /// Explain moves of Go, with KataGo as the engine
 #[derive(clap::Args)]
@@ -22,7 +25,7 @@ enum Command {
     Annotate(annotate::Arguments),
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     match &arguments.command {
         Command::Explain(arguments) => explain::run(arguments),
         Command::Annotate(arguments) => annotate::run(arguments),

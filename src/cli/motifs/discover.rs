@@ -8,12 +8,10 @@ use torres_motifs::{
     discovery::{Chat, Discovery, Proposer, Route},
     pool::{Part, Pool},
 };
+use torres_text::counted;
 
 use super::pools::{PoolArguments, Pools};
-use crate::{
-    cli::common::{Outcome, about, print, progress, warn},
-    rules::counted,
-};
+use crate::cli::common::{Fallible, about, print, progress, warn};
 
 const KEY_VARIABLE: &str = "TORRES_API_KEY";
 
@@ -58,7 +56,7 @@ struct Round {
     feedback: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let name = arguments.model.clone().unwrap_or("a command".into());
     let route = match &arguments.endpoint {
         Some(endpoint) => {
@@ -73,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn discover<S: Scene>(arguments: &Arguments, proposer: &Proposer, pools: &[Pool<S>]) -> Outcome {
+fn discover<S: Scene>(arguments: &Arguments, proposer: &Proposer, pools: &[Pool<S>]) -> Fallible {
     let path = &arguments.library;
     let library = if path.exists() { Library::open(path).map_err(about(path))? } else { Library::empty() };
     let (done, bar) = (library.rounds, progress(arguments.rounds.into()).with_position(library.rounds.into()));

@@ -11,9 +11,8 @@ use torres_motifs::{
 
 use super::pools::{PoolArguments, Pools};
 use crate::{
-    cli::common::{Outcome, about, print, print_json, progress},
-    explain::{self, scoring::PairScores},
-    go,
+    cli::common::{Fallible, about, print, print_json, progress},
+    coach::{self, scoring::PairScores},
     render::Table,
 };
 
@@ -51,7 +50,7 @@ struct Report {
     pairs: PairScores,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let part = match arguments.part {
         Part::Training => pool::Part::Training,
         Part::HeldOut => pool::Part::HeldOut,
@@ -60,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let mut reports = Vec::new();
     match arguments.pools.pools(part)? {
         Pools::Go(pools) => {
-            for evaluation in evaluations(arguments, &pools, |_| go::embedded())? {
+            for evaluation in evaluations(arguments, &pools, |_| torres_go::embedded())? {
                 reports.push(Report { evaluation, pairs: PairScores::default() });
             }
         }
@@ -68,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
             // The vote on an ending's pairs takes its weights from the training positions.
             let count = pools.len();
             pools.extend(arguments.pools.of_endings(pool::Part::Training)?);
-            let mut tested = evaluations(arguments, &pools, explain::embedded)?;
+            let mut tested = evaluations(arguments, &pools, coach::embedded)?;
             let trained = tested.split_off(count);
             for (pool, evaluation) in pools.iter().zip(tested) {
                 let training = pools[count..].iter().zip(&trained).find(|(training, _)| training.name == pool.name);
@@ -84,7 +83,7 @@ fn evaluations<S: Scene>(
     arguments: &Arguments,
     pools: &[Pool<S>],
     embedded: fn(&str) -> &'static Library<S>,
-) -> Outcome<Vec<Evaluation>> {
+) -> Fallible<Vec<Evaluation>> {
     let own = arguments.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
     let (mut evaluations, bar) = (Vec::new(), progress(100 * pools.len() as u64));
     for (done, pool) in pools.iter().enumerate() {
@@ -94,7 +93,7 @@ fn evaluations<S: Scene>(
     Ok(evaluations)
 }
 
-fn show(Report { evaluation, pairs: scores }: &Report) -> Outcome {
+fn show(Report { evaluation, pairs: scores }: &Report) -> Fallible {
     let percent = |share: f64| format!("{:.2}%", 100.0 * share);
     print(format!("{}: {} good and as many bad positions\n", evaluation.pool, evaluation.positions))?;
     let mut rates = Table::new(["Motif", "Good", "Bad"]);

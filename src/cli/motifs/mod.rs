@@ -5,7 +5,7 @@ mod evaluate;
 mod pool;
 mod pools;
 
-use super::common::Outcome;
+use super::common::Fallible;
 
 /// Discover and evaluate the motifs that explanations use
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ enum Command {
     Pool(pool::Arguments),
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     match &arguments.command {
         Command::Discover(arguments) => discover::run(arguments),
         Command::Evaluate(arguments) => evaluate::run(arguments),

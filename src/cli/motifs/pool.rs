@@ -4,21 +4,22 @@ use std::{path::PathBuf, sync::Mutex};
 
 use indicatif::ProgressBar;
 use serde::Serialize;
+use torres_go::sgf;
 use torres_motifs::{
     Scene,
     pool::{Effort, Part, Reader, Scored, Writer},
 };
+use torres_rules::pgn;
+use torres_text::counted;
 
 use crate::{
     cli::{
         analysis::EngineArguments,
-        common::{Outcome, about, cores, print, print_json, progress, progress_through, warn},
+        common::{Fallible, about, cores, print, print_json, progress, progress_through, warn},
         go::NetworkArguments,
     },
-    explain,
-    formats::pgn,
-    go::{self, sgf},
-    rules::counted,
+    coach,
+    engine::Analyst,
 };
 
 /// Have an engine score games, to make a pool of ordinary positions of chess or of Go
@@ -61,9 +62,9 @@ struct Summary {
 }
 
 /// A game, or why it is skipped.
-type Read<Game> = Outcome<Result<Game, String>>;
+type Read<Game> = Fallible<Result<Game, String>>;
 
-pub fn run(arguments: &Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Fallible {
     let copies = arguments.threads.map_or_else(cores, usize::from);
     let is_go = arguments.network.is_given() || arguments.games.is_dir() || sgf::is_named(&arguments.games);
     let summary = if is_go { of_go(arguments, copies) } else { of_chess(arguments, copies) }?;
@@ -71,11 +72,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if arguments.json { print_json(&summary) } else { print(format!("The pool has {positions} and {episodes}.")) }
 }
 
-fn of_chess(arguments: &Arguments, copies: usize) -> Outcome<Summary> {
+fn of_chess(arguments: &Arguments, copies: usize) -> Fallible<Summary> {
     let path = &arguments.games;
     let chunks = pgn::chunks(torres_text::open(path).map_err(about(path))?);
-    let analysts = (0..copies).filter_map(|_| arguments.engine.start().transpose()).collect::<Outcome<Vec<_>>>()?;
-    let writer = arguments.writer::<explain::Scene>(analysts[0].name(), Effort::Depth(arguments.depth))?;
+    let analysts = (0..copies).filter_map(|_| arguments.engine.start().transpose()).collect::<Fallible<Vec<_>>>()?;
+    let writer = arguments.writer::<coach::Scene>(analysts[0].name(), Effort::Depth(arguments.depth))?;
     let bar = progress_through(path);
     let games =
         chunks.filter_map(|chunk| chunk.inspect(|c| bar.inc(c.bytes.len() as u64)).map(|c| c.main_line()).transpose());
@@ -83,17 +84,17 @@ fn of_chess(arguments: &Arguments, copies: usize) -> Outcome<Summary> {
         Ok(game.map_err(about(path))?.map_err(|fault| format!("{}: skipping game {number}, {fault}", path.display())))
     });
     score_all(analysts, games, &writer, &bar, |analyst, number, line| {
-        Ok(explain::pool::score_game(analyst, arguments.depth, number, line)?)
+        Ok(coach::pool::score_game(analyst, arguments.depth, number, line)?)
     })?;
-    arguments.summary::<explain::Scene>()
+    arguments.summary::<coach::Scene>()
 }
 
-fn of_go(arguments: &Arguments, copies: usize) -> Outcome<Summary> {
+fn of_go(arguments: &Arguments, copies: usize) -> Fallible<Summary> {
     let paths = sgf::files(&arguments.games).map_err(about(&arguments.games))?;
     let program = arguments.engine.engine.clone().unwrap_or_default();
-    let defaults = go::Defaults { threads: 1, has_cache: true };
-    let engines = (0..copies).map(|_| arguments.network.start(&program, defaults)).collect::<Outcome<Vec<_>>>()?;
-    let writer = arguments.writer::<go::Scene>(&engines[0].name, Effort::Visits(arguments.visits))?;
+    let defaults = torres_go::Defaults { threads: 1, has_cache: true };
+    let engines = (0..copies).map(|_| arguments.network.start(&program, defaults)).collect::<Fallible<Vec<_>>>()?;
+    let writer = arguments.writer::<torres_go::Scene>(&engines[0].name, Effort::Visits(arguments.visits))?;
     let bar = progress(paths.len() as u64);
     let games = paths.iter().flat_map(|path| {
         bar.inc(1);
@@ -107,9 +108,9 @@ fn of_go(arguments: &Arguments, copies: usize) -> Outcome<Summary> {
         records.into_iter().map(move |record| Ok(record.map_err(skip)))
     });
     score_all(engines, games, &writer, &bar, |engine, number, record| {
-        Ok(go::score_game(engine, arguments.visits, number, record)?)
+        Ok(torres_go::score_game(engine, arguments.visits, number, record)?)
     })?;
-    arguments.summary::<go::Scene>()
+    arguments.summary::<torres_go::Scene>()
 }
 
 /// Each engine gets a thread, and takes the next game whenever it is free.
@@ -118,12 +119,12 @@ fn score_all<Engine: Send, Game>(
     games: impl Iterator<Item = Read<Game>> + Send,
     writer: &Writer,
     bar: &ProgressBar,
-    score: impl Fn(&mut Engine, u64, &Game) -> Outcome<Scored> + Sync,
-) -> Outcome {
+    score: impl Fn(&mut Engine, u64, &Game) -> Fallible<Scored> + Sync,
+) -> Fallible {
     // Emptied on a failure, which stops the other threads.
     let games = Mutex::new(Some(games.zip(1..)));
     let next = || games.lock().ok()?.as_mut()?.next();
-    let work = |mut engine| -> Outcome {
+    let work = |mut engine| -> Fallible {
         while let Some((game, number)) = next() {
             match game? {
                 Ok(_) if writer.has(number) => {}
@@ -144,12 +145,12 @@ fn score_all<Engine: Send, Game>(
 }
 
 impl Arguments {
-    fn writer<S: Scene>(&self, engine: &str, effort: Effort) -> Outcome<Writer> {
+    fn writer<S: Scene>(&self, engine: &str, effort: Effort) -> Fallible<Writer> {
         let games = self.games.file_name().unwrap_or_default().to_string_lossy();
         Ok(Writer::open::<S>(&self.pool, &games, engine, effort).map_err(about(&self.pool))?)
     }
 
-    fn summary<S: Scene>(&self) -> Outcome<Summary> {
+    fn summary<S: Scene>(&self) -> Fallible<Summary> {
         let input = torres_text::open(&self.pool).map_err(about(&self.pool))?;
         let pool = Reader::new(input).and_then(|reader| reader.pool::<S>(Part::All)).map_err(about(&self.pool))?;
         Ok(Summary { positions: pool.good.len(), episodes: pool.episodes.len() })

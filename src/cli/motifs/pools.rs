@@ -9,19 +9,18 @@ use torres_motifs::{
 
 use crate::{
     cli::{
-        common::{Outcome, TableArguments, about},
+        common::{Fallible, TableArguments, about},
         solve::endings,
     },
-    explain::{
+    coach::{
         self,
         pool::{Aim, of_ending},
     },
-    go,
 };
 
 pub enum Pools {
-    Chess(Vec<Pool<explain::Scene>>),
-    Go(Vec<Pool<go::Scene>>),
+    Chess(Vec<Pool<coach::Scene>>),
+    Go(Vec<Pool<torres_go::Scene>>),
 }
 
 #[derive(clap::Args)]
@@ -45,28 +44,28 @@ pub struct PoolArguments {
     tables: TableArguments,
 }
 
-fn with_positions<S>(mut pools: Vec<Pool<S>>) -> Outcome<Vec<Pool<S>>> {
+fn with_positions<S>(mut pools: Vec<Pool<S>>) -> Fallible<Vec<Pool<S>>> {
     pools.retain(|pool| !pool.good.is_empty());
     if pools.is_empty() { Err("the pool has no good and bad positions to compare".into()) } else { Ok(pools) }
 }
 
 impl PoolArguments {
     /// Endings in which White never has a choice between a faster and a slower win are left out.
-    pub fn pools(&self, part: Part) -> Outcome<Pools> {
+    pub fn pools(&self, part: Part) -> Fallible<Pools> {
         let Some(path) = &self.pool else { return Ok(Pools::Chess(self.of_endings(part)?)) };
         let reader = Reader::new(torres_text::open(path).map_err(about(path))?).map_err(about(path))?;
-        Ok(match reader.is_of::<go::Scene>() {
+        Ok(match reader.is_of::<torres_go::Scene>() {
             true => Pools::Go(self.of_games(reader.pool(part).map_err(about(path))?)?),
             false => Pools::Chess(self.of_games(reader.pool(part).map_err(about(path))?)?),
         })
     }
 
-    fn of_games<S: Scene>(&self, pool: Pool<S>) -> Outcome<Vec<Pool<S>>> {
+    fn of_games<S: Scene>(&self, pool: Pool<S>) -> Fallible<Vec<Pool<S>>> {
         with_positions(vec![if self.tactics { pool.into_tactics() } else { pool }])
     }
 
     /// None, if the positions come from games.
-    pub fn of_endings(&self, part: Part) -> Outcome<Vec<Pool<explain::Scene>>> {
+    pub fn of_endings(&self, part: Part) -> Fallible<Vec<Pool<coach::Scene>>> {
         if self.pool.is_some() {
             return Ok(Vec::new());
         }

@@ -4,36 +4,32 @@ use std::path::Path;
 
 use serde_json::json;
 use shakmaty::CastlingMode;
-use torres_tablebase::Metric;
+use torres_oracle::{Oracle, Patience};
+use torres_rules::{Game, epd};
 
-use super::{Arguments, listing::Listing, pass_on};
+use super::{listing::Listing, question};
 use crate::{
-    cli::common::{Outcome, about, print},
-    engine::Engine,
-    formats::epd,
-    prover::Prover,
-    rules::Game,
+    cli::common::{Fallible, about, print},
+    engine::Record,
 };
 
-pub fn run(arguments: &Arguments, engine: &mut Engine, metric: Metric, path: &Path) -> Outcome {
-    // A table that the cap evicted would be solved again for a later line.
-    let capped = engine.tablebase.options();
-    if !arguments.tables.has_own_cap() {
-        let mut uncapped = capped.clone();
-        uncapped.cache_mib = u64::MAX;
-        engine.tablebase.set_options(uncapped);
-    }
-    let outcome = answer_all(engine, metric, arguments.variant.mode(), path);
-    engine.tablebase.set_options(capped);
+/// Lifts the cache's cap meanwhile, since a table that it evicted would be solved again for a later line.
+pub fn run_uncapped(oracle: &Oracle, patience: &Patience, mode: CastlingMode, path: &Path) -> Fallible {
+    let capped = oracle.tablebase().options();
+    let mut uncapped = capped.clone();
+    uncapped.cache_mib = u64::MAX;
+    oracle.tablebase().set_options(uncapped);
+    let outcome = run(oracle, patience, mode, path);
+    oracle.tablebase().set_options(capped);
     outcome
 }
 
-fn answer_all(engine: &mut Engine, metric: Metric, mode: CastlingMode, path: &Path) -> Outcome {
+pub fn run(oracle: &Oracle, patience: &Patience, mode: CastlingMode, path: &Path) -> Fallible {
     let (mut lines, mut failures) = (0_u64, 0_u64);
     for line in epd::lines(torres_text::open(path).map_err(about(path))?) {
         let (number, text) = line.map_err(about(path))?;
         lines += 1;
-        print(answer(engine, metric, mode, &text).unwrap_or_else(|error| {
+        print(answer(oracle, patience, mode, &text).unwrap_or_else(|error| {
             failures += 1;
             json!({ "error": error.to_string(), "line": number }).to_string()
         }))?;
@@ -45,16 +41,13 @@ fn answer_all(engine: &mut Engine, metric: Metric, mode: CastlingMode, path: &Pa
     }
 }
 
-fn answer(engine: &mut Engine, metric: Metric, mode: CastlingMode, line: &str) -> Outcome<String> {
+/// To be quick it has no lines, no network and no order among equal moves.
+fn answer(oracle: &Oracle, patience: &Patience, mode: CastlingMode, line: &str) -> Fallible<String> {
     let epd::Entry { position, id, .. } = epd::Entry::parse_position(line, mode)?;
     let game = Game::new(position);
-    let mut listing = if engine.proves(game.position()) {
-        let proof = engine.prove(&game);
-        engine.prover = Prover::default();
-        Listing::proven(game.position(), &proof)
-    } else {
-        Listing::probed(game.position(), &engine.probe_briefly(&game, metric, &pass_on)?)
-    };
-    listing.id = id;
-    Ok(serde_json::to_string(&listing)?)
+    let answer = question::ask(oracle, &game, patience)?;
+    drop(oracle.take_proofs());
+    let records = Vec::from_iter(answer.moves.iter().copied().map(Record::from));
+    let listing = Listing { position: game.position(), answer: &answer, records: &records };
+    Ok(serde_json::to_string(&listing.json(id))?)
 }

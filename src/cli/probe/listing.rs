@@ -1,60 +1,126 @@
-//! A position's moves as JSON.
+//! A position's moves, as a table and as JSON.
 
 use serde::Serialize;
 use shakmaty::{Chess, Position};
+use torres_oracle::{Answer, Outcome, ProvenMove};
+use torres_rules::{diagram, fen, san};
 
 use crate::{
-    engine::{Record, RecordJson},
-    prover::{Proof, ProvenMove, Shortfall},
-    rules::fen,
+    cli::json::{RecordJson, obstacle_name},
+    engine::{Record, moves_to_mate, spoiled_name},
+    render::Table,
 };
 
-#[derive(Serialize)]
-pub struct Listing {
-    fen: String,
-    /// Of an EPD line.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
-    over: Option<&'static str>,
-    /// Why the prover left some moves open.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    open: Option<Shortfall>,
-    moves: Vec<Entry>,
+pub struct Listing<'a> {
+    pub position: &'a Chess,
+    pub answer: &'a Answer,
+    /// One for each of the answer's moves, best first.
+    pub records: &'a [Record],
 }
 
 #[derive(Serialize)]
-struct Entry {
+pub struct ListingJson {
+    fen: String,
+    /// Of an EPD line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    over: Option<&'static str>,
+    /// Why some moves are not proven.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    open: Option<&'static str>,
+    moves: Vec<MoveJson>,
+}
+
+#[derive(Serialize)]
+struct MoveJson {
     #[serde(flatten)]
     record: RecordJson,
     best: bool,
 }
 
-pub fn ending(position: &Chess) -> Option<&'static str> {
-    position.legal_moves().is_empty().then_some(if position.is_check() { "checkmate" } else { "stalemate" })
-}
-
-pub fn is_best(records: &[Record], record: &Record) -> bool {
-    !records[0].score.beats(record.score)
-}
-
-pub fn is_proven_best(proof: &Proof, proven: &ProvenMove) -> bool {
-    proven.bounds.at_least >= proof.bounds().at_most
-}
-
-impl Listing {
-    pub fn probed(position: &Chess, records: &[Record]) -> Self {
-        let entry = |record: &Record| Entry { record: record.json(position), best: is_best(records, record) };
-        let moves = records.iter().map(entry).collect();
-        Self { fen: fen(position), id: None, over: ending(position), open: None, moves }
+impl Listing<'_> {
+    fn ending(&self) -> Option<&'static str> {
+        self.records.is_empty().then_some(if self.position.is_check() { "checkmate" } else { "stalemate" })
     }
 
-    pub fn proven(position: &Chess, proof: &Proof) -> Self {
+    /// Whether the move is proven to be as good as any.
+    fn is_best(&self, record: &Record) -> bool {
+        let keeps_result = record.proven.is_some_and(|proven| proven.bounds.at_least >= self.answer.bounds.at_most);
+        keeps_result && !self.records[0].score.beats(record.score)
+    }
+
+    pub fn json(&self, id: Option<String>) -> ListingJson {
         let mut moves = Vec::new();
-        for proven in &proof.moves {
-            let mut record = Record::proven(proven).json(position);
-            record.centipawns = None;
-            moves.push(Entry { record, best: is_proven_best(proof, proven) });
+        for record in self.records {
+            let mut json = RecordJson::new(self.position, record);
+            json.centipawns = None;
+            moves.push(MoveJson { record: json, best: self.is_best(record) });
         }
-        Self { fen: fen(position), id: None, over: ending(position), open: proof.shortfall, moves }
+        let open = self.answer.open.as_ref().map(obstacle_name);
+        ListingJson { fen: fen(self.position), id, over: self.ending(), open, moves }
+    }
+
+    pub fn text(&self) -> String {
+        let board = diagram(self.position);
+        if let Some(ending) = self.ending() {
+            return format!("{board}\n\nThe game is over: {ending}.");
+        }
+        let has_distances = self.answer.moves.iter().any(has_distance);
+        let mut text = format!("{board}\n\n{}\n", self.table(has_distances));
+        text += if has_distances {
+            "* as good as any. DTZ is the plies to the next capture, pawn move or mate."
+        } else {
+            "* proven as good as any."
+        };
+        if self.answer.moves.iter().any(|proven| mate_cell(proven).starts_with('(')) {
+            text += "\nA mate in brackets ignores the fifty-move rule.";
+        }
+        if let Some(cause) = &self.answer.open {
+            text += &format!("\nNot every result is proven, as {cause}.");
+        }
+        text
+    }
+
+    fn table(&self, has_distances: bool) -> Table {
+        let mut headings = vec!["  Move", "Result"];
+        if has_distances {
+            headings.extend(["Mate in", "DTZ"]);
+        }
+        if self.records[0].network.is_some() {
+            headings.push("Network");
+        }
+        let mut table = Table::new(headings);
+        for record in self.records {
+            let Some(proven) = &record.proven else { continue };
+            let star = if self.is_best(record) { '*' } else { ' ' };
+            let mut cells = vec![format!("{star} {}", san(self.position, proven.legal)), result_cell(proven)];
+            if has_distances {
+                let dtz = proven.dtz.and_then(|dtz| dtz.plies());
+                cells.extend([mate_cell(proven), dtz.map_or("-".into(), |plies| plies.to_string())]);
+            }
+            cells.extend(record.network.map(|score| format!("{score:.3}")));
+            table.row(cells);
+        }
+        table
+    }
+}
+
+pub fn has_distance(proven: &ProvenMove) -> bool {
+    proven.dtm.is_some() || proven.dtz.is_some()
+}
+
+fn result_cell(proven: &ProvenMove) -> String {
+    match (spoiled_name(proven), proven.verdict, proven.on_board) {
+        (Some(name), ..) => format!("draw ({name})"),
+        (_, None, Some(outcome @ (Outcome::Win | Outcome::Loss))) => format!("{outcome}, clock allowing"),
+        _ => proven.bounds.to_string(),
+    }
+}
+
+fn mate_cell(proven: &ProvenMove) -> String {
+    match (proven.verdict.and_then(|verdict| verdict.mate()), moves_to_mate(proven)) {
+        (Some(moves), _) => moves.abs().to_string(),
+        (None, Some(moves)) => format!("({moves})"),
+        (None, None) => "-".into(),
     }
 }

@@ -2,23 +2,20 @@
 
 mod file;
 mod listing;
+mod question;
 
-use std::path::{Path, PathBuf};
-
-use shakmaty::Chess;
-use torres_tablebase::{Dtm, MAX_MEN, Metric};
-
-use self::listing::{Listing, ending, is_best, is_proven_best};
-use super::common::{
-    Outcome, ProofArguments, SyzygyArguments, TableArguments, VariantArguments, print, print_json, warn,
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
 };
-use crate::{
-    engine::{DEFAULT_PROOF_TIME, Record, Report, play_on},
-    formats::pgn::game_from_line,
-    prover::Proof,
-    render::Table,
-    rules::{Game, diagram, san},
-};
+
+use torres_oracle::{DEFAULT_PROOF_TIME, Detail, Oracle, Patience, Wait};
+use torres_rules::{Game, pgn::game_from_line};
+use torres_tablebase::Dtm;
+
+use self::listing::{Listing, has_distance};
+use super::common::{Fallible, ProofArguments, SyzygyArguments, TableArguments, VariantArguments, print, print_json};
+use crate::engine::{Engine, Record, Settings, play_on};
 
 /// A drawn line could go on for fifty moves, so it stops after this many plies.
 const DRAWN_PLIES: usize = 20;
@@ -55,98 +52,41 @@ pub struct Arguments {
     syzygy: SyzygyArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let mut engine = arguments.syzygy.engine(arguments.tables.tables())?;
-    let fifty_move_rule = !arguments.no_fifty_move_rule;
-    (engine.settings.lines, engine.settings.fifty_move_rule) = (usize::MAX, fifty_move_rule);
-    (engine.settings.proof_time, engine.settings.patient_men) = (arguments.proof.time_or(DEFAULT_PROOF_TIME), MAX_MEN);
-    let metric = if arguments.no_mate { Metric::Dtz } else { Metric::Dtm };
+pub fn run(arguments: &Arguments) -> Fallible {
+    let oracle =
+        arguments.syzygy.oracle(arguments.tables.tables())?.with_fifty_move_rule(!arguments.no_fifty_move_rule);
+    let patience = Patience {
+        detail: if arguments.no_mate { Detail::Results } else { Detail::Both },
+        // A proof gives no line.
+        proof_time: if arguments.pgn { Duration::ZERO } else { arguments.proof.time_or(DEFAULT_PROOF_TIME) },
+        ..Patience::for_tables(Wait::Fully)
+    };
     match arguments.file.as_deref().or((arguments.fen == ["-"]).then_some(Path::new("-"))) {
         Some(_) if arguments.pgn => return Err("--pgn takes one position".into()),
-        Some(path) => return file::run(arguments, &mut engine, metric, path),
+        Some(path) if arguments.tables.has_own_cap() => {
+            return file::run(&oracle, &patience, arguments.variant.mode(), path);
+        }
+        Some(path) => return file::run_uncapped(&oracle, &patience, arguments.variant.mode(), path),
         None => {}
     }
     let game = Game::new(arguments.variant.position(&arguments.fen.join(" "))?);
-    let position = game.position();
-    if engine.proves(position) {
-        if arguments.pgn {
+    let mut answer = question::ask(&oracle, &game, &patience)?;
+    let engine = Engine::with_settings(oracle, Settings { lines: usize::MAX, ..Settings::default() });
+    let records = engine.list(&game, &mut answer)?.records;
+    if arguments.pgn {
+        if !answer.moves.is_empty() && !answer.moves.iter().any(has_distance) {
             return Err("--pgn needs a mate distance, and the proof of a pawn ending has none".into());
         }
-        let proof = engine.prove(&game);
-        return if arguments.json {
-            print_json(&Listing::proven(position, &proof))
-        } else {
-            show_proof(position, &proof)
-        };
+        return print(best_game(&game, records.first(), engine.oracle()));
     }
-    let records = engine.probe(&game, metric, &pass_on)?;
-    if arguments.pgn {
-        let solved = engine.tablebase.solved_only();
-        let mut line = records.first().map_or(Vec::new(), |best| best.line.clone());
-        if solved.probe_dtm(position) == Ok(Dtm::Draw) {
-            play_on(&game, &solved, &mut line, DRAWN_PLIES, fifty_move_rule);
-        }
-        return print(game_from_line(position, &line));
-    }
-    if arguments.json { print_json(&Listing::probed(position, &records)) } else { show_records(position, &records) }
+    let listing = Listing { position: game.position(), answer: &answer, records: &records };
+    if arguments.json { print_json(&listing.json(None)) } else { print(listing.text()) }
 }
 
-fn pass_on(report: Report<'_>) {
-    if let Report::Message(message) = report {
-        warn(message);
+fn best_game(game: &Game, best: Option<&Record>, oracle: &Oracle) -> String {
+    let mut line = best.map_or(Vec::new(), |best| best.line.clone());
+    if oracle.dtm_at_hand(game.position()) == Some(Dtm::Draw) {
+        play_on(game, oracle, &mut line, DRAWN_PLIES, oracle.fifty_move_rule());
     }
-}
-
-/// Prints the board and then the text, unless the game is over.
-fn show(position: &Chess, text: &str) -> Outcome {
-    let over = ending(position).map(|ending| format!("The game is over: {ending}."));
-    print(format!("{}\n\n{}", diagram(position), over.as_deref().unwrap_or(text)))
-}
-
-fn show_records(position: &Chess, records: &[Record]) -> Outcome {
-    let has_network = records.first().is_some_and(|best| best.network.is_some());
-    let mut table =
-        Table::new(["  Move", "Result", "Mate in", "DTZ"].into_iter().chain(has_network.then_some("Network")));
-    for record in records {
-        let name = format!("{} {}", if is_best(records, record) { '*' } else { ' ' }, san(position, record.first()));
-        let network = record.network.map(|score| format!("{score:.3}"));
-        table.row([name].into_iter().chain(cells(record)).chain(network));
-    }
-    show(position, &format!("{table}\n* as good as any. DTZ is the plies to the next capture, pawn move or mate."))?;
-    if records.iter().any(|record| record.score.mate().is_none() && mate_without_rule(record).is_some()) {
-        print("A mate in brackets ignores the fifty-move rule.")?;
-    }
-    Ok(())
-}
-
-fn show_proof(position: &Chess, proof: &Proof) -> Outcome {
-    let mut table = Table::new(["  Move", "Result"]);
-    for proven in &proof.moves {
-        let name = format!("{} {}", if is_proven_best(proof, proven) { '*' } else { ' ' }, san(position, proven.legal));
-        table.row([name, proven.bounds.to_string()]);
-    }
-    show(position, &format!("{table}\n* proven as good as any."))?;
-    proof.shortfall.map_or(Ok(()), |cause| print(format!("Not every result is proven, as {cause}.")))
-}
-
-fn mate_without_rule(record: &Record) -> Option<u32> {
-    record.standing?.moves_to_mate()
-}
-
-/// The result and the two distances.
-fn cells(record: &Record) -> [String; 3] {
-    let result = match (record.standing.and_then(|standing| standing.spoiled()), record.score.result()) {
-        (Some(spoiled), _) => format!("draw ({spoiled})"),
-        (None, Some(result)) => result.to_string(),
-        (None, None) => {
-            if record.score.centipawns() > 0 { "win, clock allowing" } else { "loss, clock allowing" }.into()
-        }
-    };
-    let mate = match (record.score.mate(), mate_without_rule(record)) {
-        (Some(moves), _) => moves.abs().to_string(),
-        (None, Some(moves)) => format!("({moves})"),
-        (None, None) => "-".into(),
-    };
-    let dtz = record.standing.and_then(|standing| standing.dtz?.plies());
-    [result, mate, dtz.map_or("-".into(), |plies| plies.to_string())]
+    game_from_line(game.position(), &line)
 }

@@ -3,16 +3,12 @@
 use std::{process::Command, time::Duration};
 
 use shakmaty::{CastlingMode, EnPassantMode, Move, Position};
+use torres_process::{Process, ProcessError};
+use torres_rules::{Game, fen, parse_uci_move};
+use torres_text::excerpt;
 
-use super::{
-    EngineError,
-    protocol::{self, Declared, Progress},
-};
-use crate::{
-    engine::{Limits, Record},
-    process::{Process, ProcessError},
-    rules::{Game, excerpt, fen, parse_uci_move},
-};
+use super::protocol::{self, Declared, Progress};
+use crate::engine::{EngineError, Limits, Record};
 
 /// How long an engine may take.
 #[derive(Clone, Copy)]

@@ -1,26 +1,29 @@
 //! Another UCI engine, run as a child process. What it cannot do in one search is made up from several.
 
 mod client;
-mod error;
 mod protocol;
 #[cfg(all(test, unix))]
 mod tests;
 
 use std::{cmp::Reverse, path::Path, process::Command, time::Duration};
 
-pub use error::EngineError;
 use shakmaty::{Move, Position};
+use torres_rules::Game;
+use torres_text::excerpt;
 
 use self::client::{Answer, Client, Timeouts};
-use super::{Limits, Record, Score};
-use crate::rules::{Game, excerpt};
+use super::{
+    analyst::{Analyst, EngineError, require_a_move},
+    limits::Limits,
+    record::{Record, Score},
+};
 
 /// How many more moves than are wanted go on from a quick search to a full one.
 const SPARE_CANDIDATES: usize = 2;
 
 pub struct External {
     client: Box<Client>,
-    pub name: String,
+    name: String,
     /// Whether it has chosen a move outside the `searchmoves`.
     ignores_searchmoves: bool,
     /// Whether it has ever given an exact score.
@@ -44,25 +47,6 @@ impl External {
         client.new_game()?;
         let name = client.name.take().unwrap_or_else(|| excerpt(&command.get_program().to_string_lossy()));
         Ok(Self { client, name, ignores_searchmoves: false, gives_scores: false })
-    }
-
-    pub fn new_game(&mut self) -> Result<(), EngineError> {
-        self.client.new_game()
-    }
-
-    /// The best `count` of the moves that the limits allow, or all if they are fewer. The engine's choice is first.
-    pub fn lines(&mut self, game: &Game, limits: &Limits, count: usize) -> Result<Vec<Record>, EngineError> {
-        let legal = game.position().legal_moves();
-        let mut allowed = if limits.moves.is_empty() { legal.to_vec() } else { limits.moves.clone() };
-        let count = count.min(allowed.len());
-        let mut records = self.search_among(game, limits, &allowed, count)?;
-        if records.len() < count {
-            allowed.retain(|&legal| records.iter().all(|record| record.first() != legal));
-            records.extend(self.search_one_by_one(game, limits, allowed, count - records.len())?);
-            records[1..].sort_by_key(|record| Reverse(record.score.centipawns()));
-        }
-        records.truncate(count);
-        Ok(records)
     }
 
     fn search(&mut self, game: &Game, limits: &Limits, lines: usize) -> Result<Answer, EngineError> {
@@ -144,6 +128,31 @@ impl External {
         let depth = limits.depth.map(|plies| plies.saturating_sub(1).max(1));
         let answer = self.search(&next, &Limits { depth, moves: Vec::new(), ..limits.clone() }, 1)?;
         Ok(answer.records.first().unwrap_or(&level(answer.chosen)).before(legal))
+    }
+}
+
+impl Analyst for External {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn new_game(&mut self) -> Result<(), EngineError> {
+        self.client.new_game()
+    }
+
+    fn lines(&mut self, game: &Game, limits: &Limits, count: usize) -> Result<Vec<Record>, EngineError> {
+        require_a_move(game)?;
+        let legal = game.position().legal_moves();
+        let mut allowed = if limits.moves.is_empty() { legal.to_vec() } else { limits.moves.clone() };
+        let count = count.min(allowed.len());
+        let mut records = self.search_among(game, limits, &allowed, count)?;
+        if records.len() < count {
+            allowed.retain(|&legal| records.iter().all(|record| record.first() != legal));
+            records.extend(self.search_one_by_one(game, limits, allowed, count - records.len())?);
+            records[1..].sort_by_key(|record| Reverse(record.score.centipawns()));
+        }
+        records.truncate(count);
+        Ok(records)
     }
 }
 

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 
 use shakmaty::{CastlingMode, Chess, Move, Position};
+use torres_rules::{Game, after_line, fen, parse_uci_move, uci_in};
 
-use crate::{
-    engine::{Limits, Record, Score},
-    rules::{Game, after_line, fen, parse_uci_move, uci_in},
-};
+use crate::engine::{Limits, Record, Score};
 
 /// Some engines keep the game in an array of 1,024 plies, which their search extends.
 const MOST_PLIES_SENT: usize = 600;

@@ -1,12 +1,10 @@
 //! Holds conversations with mock engines, written for `sh`.
 
 use shakmaty::Chess;
+use torres_process::ProcessError;
+use torres_rules::{parse_fen, parse_uci_move, uci};
 
 use super::*;
-use crate::{
-    process::ProcessError,
-    rules::{parse_fen, parse_uci_move, uci},
-};
 
 /// An engine that greets with these lines, and runs `go` with the last position command in `$position`.
 fn script(greeting: &str, go: &str) -> String {

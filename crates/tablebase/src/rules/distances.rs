@@ -95,10 +95,8 @@ impl Distances {
 
     pub fn best_move(&mut self, position: &Chess, metric: Metric) -> Result<Option<Move>, Error> {
         let (distance, mut moves) = (self.of(position, metric)?, position.legal_moves());
-        if position.board().occupied().count() == crate::MAX_MEN {
-            // These are the likeliest to stay in the pages and tables that are open.
-            moves.sort_by_key(|legal| (legal.is_zeroing(), legal.role() == Role::King));
-        }
+        // Quiet moves of pieces are the likeliest to stay in the pages and tables that are open.
+        moves.sort_by_key(|legal| (legal.is_zeroing(), legal.role() == Role::King));
         for legal in moves {
             if self.after_move(position, legal, metric)? == distance {
                 return Ok(Some(legal));

@@ -1,0 +1,27 @@
+//! Says what is proven about a game of chess and each of its moves, whatever the source: Torres's tables, the user's
+//! Syzygy files, or the prover of pawn endings. Start with [`Oracle::ask`].
+#![allow(missing_docs, reason = "only Torres uses this crate, so it is documented as private code is")]
+
+mod answer;
+mod bounds;
+mod judge;
+mod obstacle;
+mod oracle;
+mod patience;
+mod positions;
+mod prover;
+mod rules;
+mod syzygy;
+mod tables;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+
+pub use answer::{Answer, ProvenMove, Source, Work};
+pub use bounds::{Bounds, Outcome};
+pub use obstacle::Obstacle;
+pub use oracle::Oracle;
+pub use patience::{DEFAULT_PROOF_TIME, Detail, Patience, QUICK_MEN, Wait};
+pub use positions::Results;
+pub use syzygy::{NoFiles, Syzygy};

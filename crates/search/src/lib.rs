@@ -1,0 +1,23 @@
+//! Alpha-beta and its evaluation network, for what the oracle leaves open.
+//! `docs/search.md` names the techniques.
+#![allow(missing_docs, reason = "only Torres uses this crate, so it is documented as private code is")]
+
+mod alphabeta;
+mod conversion;
+mod exchange;
+mod history;
+pub mod nnue;
+mod node;
+mod picker;
+mod quiescence;
+mod request;
+mod root;
+mod searcher;
+mod tables;
+mod threads;
+mod transposition;
+
+pub use exchange::wins_at_least;
+pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request, in_centipawns};
+pub use root::{Estimate, Iteration, Line};
+pub use threads::Search;
