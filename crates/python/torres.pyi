@@ -19,6 +19,16 @@ class MissingTableError(KeyError): ...
 
 @final
 class Tablebase:
+    def __new__(
+        cls,
+        *,
+        cache: bool | str | PathLike[str] = True,
+        cache_size: int = 2048,
+        memory: int = 1024,
+        threads: int | None = None,
+    ) -> Tablebase: ...
+    def add_directory(self, directory: str | PathLike[str], *, load_wdl: bool = True, load_dtz: bool = True) -> int: ...
+    def probe_bounds(self, board: _Board | str, *, proof_time: float = 45.0) -> tuple[int, int]: ...
     def probe_wdl(self, board: _Board | str) -> int: ...
     def probe_dtz(self, board: _Board | str) -> int: ...
     def probe_dtm(self, board: _Board | str) -> int: ...
@@ -50,5 +60,12 @@ class Tablebase:
     def __exit__(self, *_exception: object) -> None: ...
 
 def open_tablebase(
-    *, cache: bool | str | PathLike[str] = True, cache_size: int = 2048, memory: int = 1024, threads: int | None = None
+    directory: str | PathLike[str] | None = None,
+    *,
+    load_wdl: bool = True,
+    load_dtz: bool = True,
+    cache: bool | str | PathLike[str] = True,
+    cache_size: int = 2048,
+    memory: int = 1024,
+    threads: int | None = None,
 ) -> Tablebase: ...

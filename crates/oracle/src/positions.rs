@@ -6,6 +6,7 @@ use torres_tablebase::{Dtm, Dtz, Error, MAX_MEN, Tablebase, Wdl};
 
 use crate::{
     bounds::{Bounds, Outcome},
+    judge::Values,
     obstacle::Obstacle,
     oracle::Oracle,
     patience::Patience,
@@ -52,24 +53,34 @@ impl Oracle {
     ///
     /// # Errors
     ///
-    /// With the tables' reason, if neither has the position. The same goes for the two distances.
+    /// If neither has the position. The same goes for the two distances.
     pub fn wdl(&self, position: &Chess, patience: &Patience) -> Result<Wdl, Obstacle> {
-        match self.peek_wdl(position) {
-            Some(wdl) => Ok(wdl),
-            None => self.look_up(position, patience, |tables| tables.probe_wdl_after_zeroing(position)),
-        }
+        let from_files = self.files_for(position).map(|files| files.wdl(position));
+        self.or_look_up(from_files, position, patience, |tables| tables.probe_wdl_after_zeroing(position))
     }
 
     /// From Syzygy files, it may be a ply short.
     pub fn dtz(&self, position: &Chess, patience: &Patience) -> Result<Dtz, Obstacle> {
-        match self.files_for(position).and_then(|files| files.dtz(position)) {
-            Some(dtz) => Ok(dtz),
-            None => self.look_up(position, patience, |tables| tables.probe_dtz(position)),
-        }
+        let from_files = self.files_for(position).map(|files| files.dtz(position));
+        self.or_look_up(from_files, position, patience, |tables| tables.probe_dtz(position))
     }
 
     pub fn dtm(&self, position: &Chess, patience: &Patience) -> Result<Dtm, Obstacle> {
         self.look_up(position, patience, |tables| tables.probe_dtm(position))
+    }
+
+    /// The tables stand in for a file that is missing or damaged, unless the position has too many men for them.
+    fn or_look_up<T>(
+        &self,
+        from_files: Option<Result<T, Obstacle>>,
+        position: &Chess,
+        patience: &Patience,
+        probe: impl Fn(&Tablebase) -> Result<T, Error>,
+    ) -> Result<T, Obstacle> {
+        match from_files {
+            Some(outcome) if outcome.is_ok() || !self.tablebase().covers(position) => outcome,
+            _ => self.look_up(position, patience, probe),
+        }
     }
 
     fn look_up<T>(

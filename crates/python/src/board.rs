@@ -10,18 +10,13 @@ use shakmaty::{
     Bitboard, Board, ByColor, ByRole, CastlingMode, Chess, Color, Position, PositionError, Setup, Square, fen::Fen,
     uci::UciMove,
 };
-use torres_tablebase::{Error, Game, MAX_MEN};
-
-use crate::errors;
+use torres_tablebase::Game;
 
 /// A position for a probe, which python-chess refuses if it has a castling right.
 pub fn position(board: &Bound<'_, PyAny>) -> PyResult<Chess> {
     let setup = setup(board)?;
-    let men = setup.board.occupied().count();
     if setup.castling_rights.any() {
         return Err(PyKeyError::new_err(format!("the position has castling rights: {}", fen(setup))));
-    } else if men > MAX_MEN {
-        return Err(errors::from_tables(board.py(), &Error::TooManyMen { men, limit: MAX_MEN }));
     }
     legal(setup)
 }
@@ -33,7 +28,8 @@ pub fn game(board: &Bound<'_, PyAny>) -> PyResult<Game> {
         return Ok(legal(setup)?.into());
     }
     setup.halfmoves = board.getattr("halfmove_clock")?.extract()?;
-    let (now, mut moves) = (legal(setup)?, Vec::new());
+    let now = legal(setup)?;
+    let mut moves = Vec::new();
     let earlier = board.call_method0("copy")?;
     while moves.len() < now.halfmoves() as usize && earlier.getattr("move_stack")?.is_truthy()? {
         moves.push(earlier.call_method0("pop")?.str()?.to_string());

@@ -6,9 +6,10 @@ use pyo3::{
     types::{PyBytes, PyDict, PyString},
 };
 use shakmaty::Chess;
-use torres_tablebase::{Metric, Tablebase};
+use torres_oracle::{Oracle, Patience};
+use torres_tablebase::Metric;
 
-use crate::{board, errors::if_found, tables::Tables, values::value};
+use crate::{board, errors::{from_obstacle, if_found, is_missing_table}, tables::Tables, values::value};
 
 /// Signals and other threads get a chance after this many positions.
 const BATCH: usize = 4096;
@@ -34,22 +35,34 @@ pub fn probe_many<'py>(
         }
         py.check_signals()
     };
-    let (mut batch, mut next, mut columns) = (Vec::new(), Vec::new(), vec![Vec::new(); metrics.len()]);
+    let mut batch = Vec::new();
+    let mut next = Vec::new();
+    let mut columns = vec![Vec::new(); metrics.len()];
+    let mut done = 0;
     read(&mut batch)?;
     while !batch.is_empty() {
-        let answer = |tables: &Tablebase| {
+        let answer = |oracle: &Oracle, patience: &Patience| {
             for (column, &metric) in columns.iter_mut().zip(&metrics) {
-                for position in &batch {
-                    let value = position.as_ref().map(|position| value(tables, position, metric)).transpose()?;
-                    column.extend(value.or(default).unwrap_or_default().to_ne_bytes());
+                for (index, position) in batch.iter().enumerate() {
+                    let value = match position.as_ref().map(|position| value(oracle, patience, position, metric)) {
+                        Some(Ok(value)) => value,
+                        Some(Err(obstacle)) if default.is_none() || !is_missing_table(&obstacle) => {
+                            return Err((done + index, obstacle));
+                        }
+                        _ => default.unwrap_or_default(),
+                    };
+                    column.extend(value.to_ne_bytes());
                 }
             }
             Ok(())
         };
-        tables.solve(py, answer, || read(&mut next))?;
+        let outcome = tables.solve(py, answer, || read(&mut next))?;
+        outcome.map_err(|(index, obstacle)| at_index(py, from_obstacle(py, &obstacle), index))?;
+        done += batch.len();
         std::mem::swap(&mut batch, &mut next);
     }
-    let (arrays, array) = (PyDict::new(py), py.import("array")?.getattr("array")?);
+    let arrays = PyDict::new(py);
+    let array = py.import("array")?.getattr("array")?;
     for (name, column) in names.iter().zip(columns) {
         arrays.set_item(name, array.call1(("h", PyBytes::new(py, &column)))?)?;
     }

@@ -3,6 +3,7 @@
 mod board;
 mod bulk;
 mod errors;
+mod files;
 mod tablebase;
 mod tables;
 mod values;
@@ -16,5 +17,6 @@ fn torres(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MissingTableError", module.py().get_type::<errors::MissingTableError>())?;
     module.add_class::<tablebase::Tablebase>()?;
     module.add_function(wrap_pyfunction!(tablebase::open_tablebase, module)?)?;
+    module.add_function(wrap_pyfunction!(errors::unpickle_missing_table, module)?)?;
     tables::watch_for_forks(module)
 }

@@ -1,8 +1,9 @@
-//! Fits the tables to the interpreter: its lock, its signals and its forks.
+//! Fits the oracle to the interpreter: its lock, its signals and its forks.
 
 use std::{
+    path::PathBuf,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering::Relaxed},
         mpsc::{self, Receiver, RecvTimeoutError},
     },
@@ -10,8 +11,9 @@ use std::{
     time::Duration,
 };
 
-use pyo3::{exceptions::PyRuntimeError, prelude::*, types::PyDict};
-use torres_tablebase::{Cancel, Error, Options, Tablebase};
+use pyo3::{exceptions::{PyOSError, PyRuntimeError}, prelude::*, types::PyDict};
+use torres_oracle::{Obstacle, Oracle, Patience, Syzygy, Wait};
+use torres_tablebase::{Error, Options, Tablebase};
 
 use crate::errors;
 
@@ -35,26 +37,31 @@ pub fn watch_for_forks(module: &Bound<'_, PyModule>) -> PyResult<()> {
     Ok(())
 }
 
-/// The tables as one process has them.
+/// The oracle as one process has it.
 pub struct Tables {
-    /// Fails where the other would solve, so it is quick enough to ask under the interpreter's lock.
-    pub solved: Tablebase,
-    solving: Tablebase,
+    oracle: Oracle,
+    /// Fails where it would have to solve, so it is quick enough to ask under the interpreter's lock.
+    at_hand: Patience,
     forks: u64,
+    file_count: usize,
 }
 
 impl Tables {
-    fn new(options: Options) -> Arc<Self> {
-        let solving = Tablebase::with_options(options);
-        Arc::new(Self { solved: solving.solved_only(), solving, forks: FORKS.load(Relaxed) })
+    fn new(oracle: Oracle, file_count: usize) -> Arc<Self> {
+        Arc::new(Self { oracle, at_hand: Patience::at_hand(), forks: FORKS.load(Relaxed), file_count })
     }
 
     /// Does `work` at once if it needs no solve, and otherwise as [`Tables::solve`] does.
-    pub fn ask<T: Send>(&self, py: Python<'_>, work: impl Fn(&Tablebase) -> Result<T, Error> + Send) -> PyResult<T> {
-        match work(&self.solved) {
-            Err(Error::NotSolved) => self.solve(py, work, || Ok(())),
-            outcome => outcome.map_err(|error| errors::from_tables(py, &error)),
-        }
+    pub fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl Fn(&Oracle, &Patience) -> Result<T, Obstacle> + Send,
+    ) -> PyResult<T> {
+        let outcome = match work(&self.oracle, &self.at_hand) {
+            Err(Obstacle::Tables(Error::NotSolved)) => self.solve(py, work, || Ok(()))?,
+            outcome => outcome,
+        };
+        outcome.map_err(|obstacle| errors::from_obstacle(py, &obstacle))
     }
 
     /// Does `work` on another thread. This one does `meanwhile`, and then waits without the interpreter's lock. An
@@ -62,17 +69,15 @@ impl Tables {
     pub fn solve<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Tablebase) -> Result<T, Error> + Send,
+        work: impl FnOnce(&Oracle, &Patience) -> T + Send,
         meanwhile: impl FnOnce() -> PyResult<()>,
     ) -> PyResult<T> {
-        let cancel = Cancel::new();
-        let tables = self.solving.with_cancel(cancel.clone());
-        let outcome = thread::scope(|scope| {
+        let patience = &Patience::for_tables(Wait::Fully);
+        thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&tables))))?;
-            meanwhile().and_then(|()| py.detach(move || receive(&receiver))).inspect_err(|_| cancel.cancel())
-        })?;
-        outcome.map_err(|error| errors::from_tables(py, &error))
+            thread::Builder::new().spawn_scoped(scope, move || drop(sender.send(work(&self.oracle, patience))))?;
+            meanwhile().and_then(|()| py.detach(move || receive(&receiver))).inspect_err(|_| patience.stop.cancel())
+        })
     }
 }
 
@@ -90,28 +95,55 @@ fn receive<T>(receiver: &Receiver<T>) -> PyResult<T> {
 /// Holds the tables until it is closed.
 pub struct Holder {
     pub options: Options,
-    tables: Mutex<Option<Arc<Tables>>>,
+    held: Mutex<Held>,
+}
+
+struct Held {
+    tables: Option<Arc<Tables>>,
+    /// The Syzygy files. The tables take up new ones at the next probe.
+    files: Vec<PathBuf>,
 }
 
 impl Holder {
     pub fn new(options: Options) -> Self {
-        Self { tables: Mutex::new(Some(Tables::new(options.clone()))), options }
+        let tables = Tables::new(Oracle::new(Tablebase::with_options(options.clone())), 0);
+        Self { held: Mutex::new(Held { tables: Some(tables), files: Vec::new() }), options }
+    }
+
+    fn held(&self) -> MutexGuard<'_, Held> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn tables(&self, py: Python<'_>) -> PyResult<Arc<Tables>> {
-        let mut held = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
-        let Some(tables) = held.as_mut() else {
+        let mut held = self.held();
+        let Held { tables: Some(tables), files } = &mut *held else {
             drop(held);
             return Err(errors::missing_table(py, "the tablebase is closed".into()));
         };
         if tables.forks != FORKS.load(Relaxed) {
+            let fresh = Tables::new(Oracle::new(Tablebase::with_options(self.options.clone())), 0);
             // Threads of the parent may have held locks inside, and none of them runs here to give them back.
-            std::mem::forget(std::mem::replace(tables, Tables::new(self.options.clone())));
+            std::mem::forget(std::mem::replace(tables, fresh));
+        }
+        if tables.file_count != files.len() {
+            let mut syzygy = Syzygy::default();
+            for path in &*files {
+                syzygy.add_file(path).map_err(|error| PyOSError::new_err(format!("{}: {error}", path.display())))?;
+            }
+            *tables = Tables::new(tables.oracle.with_files(Some(syzygy)), files.len());
         }
         Ok(Arc::clone(tables))
     }
 
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.held().files.clone()
+    }
+
+    pub fn add_files(&self, files: Vec<PathBuf>) {
+        self.held().files.extend(files);
+    }
+
     pub fn close(&self) {
-        self.tables.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.held().tables.take();
     }
 }

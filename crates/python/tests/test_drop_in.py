@@ -1,6 +1,7 @@
 """What a user of python-chess does with the wheel. `TABLES` names a folder with `syzygy` and `gaviota` in it."""
 
 import os
+import pickle
 import random
 import shutil
 import sysconfig
@@ -48,3 +49,15 @@ def test_a_script_runs_the_same_with_only_its_open_lines_changed():
     )
     assert len(due) > 500 and "missing" in due and (None, "castling") in due
     assert script(torres.open_tablebase, torres.open_tablebase) == due
+
+
+@pytest.mark.skipif("TABLES" not in os.environ, reason="it needs Syzygy files")
+def test_syzygy_files_answer_with_no_solve_and_survive_a_pickle(tmp_path):
+    folder = f"{os.environ['TABLES']}/syzygy"
+    ours, theirs = torres.Tablebase(cache=tmp_path), chess.syzygy.Tablebase()
+    assert ours.add_directory(folder, load_dtz=False) == theirs.add_directory(folder, load_dtz=False)
+    assert ours.add_directory(folder, load_wdl=False) == theirs.add_directory(folder, load_wdl=False)
+    board = chess.Board("8/2K5/4B3/3N4/8/8/4k3/8 b")
+    for tables in (ours, pickle.loads(pickle.dumps(ours)), torres.open_tablebase(folder, cache=tmp_path)):
+        assert (tables.probe_wdl(board), tables.probe_dtz(board)) == (-2, theirs.probe_dtz(board))
+    assert not any(path.is_file() for path in tmp_path.rglob("*"))

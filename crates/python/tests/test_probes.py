@@ -70,7 +70,8 @@ def test_a_position_that_no_table_has_is_a_key_error(tables, board, cause):
 def test_too_many_men_are_a_missing_table_to_every_library(tables, kind):
     with pytest.raises(kind.MissingTableError) as caught:
         tables.probe_wdl(SIX_MEN)
-    assert pickle.loads(pickle.dumps(caught.value)).args == caught.value.args
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(copy, kind.MissingTableError) and copy.args == caught.value.args
 
 
 def test_bad_arguments_name_the_cause(tables):
@@ -80,6 +81,10 @@ def test_bad_arguments_name_the_cause(tables):
         (lambda: tables.probe_many(MATE_IN_15), TypeError, "not one FEN"),
         (lambda: tables.probe_many([], ["dtc"]), ValueError, "dtc"),
         (lambda: torres.open_tablebase(threads=0), ValueError, "threads"),
+        (lambda: torres.open_tablebase("no such folder"), FileNotFoundError, "no such folder"),
+        (lambda: tables.probe_bounds(SIX_MEN, proof_time=-1), ValueError, "proof_time"),
+        (lambda: tables.probe_bounds(SIX_MEN, proof_time=float("nan")), ValueError, "proof_time"),
+        (lambda: tables.best_moves(SIX_MEN), torres.MissingTableError, "6 men"),
         (
             lambda: torres.open_tablebase(cache=False, memory=16).probe_dtm("8/8/8/8/8/K1B5/3n4/2k2B2 w"),
             MemoryError,
@@ -113,3 +118,30 @@ def test_best_moves_heed_castling_and_repetition(tables):
     assert tables.best_moves(board) == [board.parse_san("Kd6")]
     assert len(tables.best_moves(board.fen())) > 1
     assert len(board.move_stack) == 7
+
+
+@pytest.mark.parametrize(
+    ("fen", "bounds"),
+    [
+        (MATE_IN_15, (2, 2)),
+        ("8/8/3k4/8/8/8/8/KR6 w - - 90 80", (0, 0)),
+        (CASTLING, (2, 2)),
+        ("8/8/8/1p3k1p/1P5P/8/6K1/8 b - - 0 1", (2, 2)),
+        ("8/8/k7/p1p1p1p1/P1P1P1P1/8/K7/8 w - - 0 1", (0, 0)),
+        ("rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq - 1 3", (-2, -2)),
+        (chess.STARTING_FEN, (-2, 2)),
+    ],
+)
+def test_bounds_are_given_for_any_number_of_men(tables, fen, bounds):
+    assert tables.probe_bounds(fen) == tables.probe_bounds(chess.Board(fen), proof_time=float("inf")) == bounds
+
+
+def test_a_file_that_cannot_be_used_is_named(tmp_path):
+    (tmp_path / "KQvK.rtbw").write_bytes(bytes(81))
+    (tmp_path / "KPPvKPP.rtbw").write_bytes(bytes(80))
+    tables = torres.Tablebase()
+    with pytest.warns(UserWarning, match="KQvK.rtbw"):
+        assert tables.add_directory(tmp_path) == 1
+    assert tables.probe_wdl("k7/8/8/8/8/8/8/KQ6 w") == 2
+    with pytest.raises(torres.MissingTableError, match=r"KPPvKPP\.rtbw cannot be read"):
+        tables.probe_wdl(SIX_MEN)

@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import chess.syzygy
 import pytest
 import torres
 
@@ -31,6 +32,11 @@ def test_a_tablebase_travels_to_other_processes(tables, tmp_path, method):
         values = pool.map(torres.open_tablebase(cache=tmp_path / "own").probe_dtm, FOUR_MEN)
     assert values == [tables.probe_dtm(fen) for fen in FOUR_MEN]
     assert any((tmp_path / "own").iterdir())
+
+
+def test_a_missing_table_in_another_process_is_still_that_of_python_chess(tables):
+    with multiprocessing.get_context("spawn").Pool(1) as pool, pytest.raises(chess.syzygy.MissingTableError):
+        pool.apply(tables.probe_wdl, ["k7/pp6/8/8/8/8/PP6/K7 w"])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs fork and POSIX signals")

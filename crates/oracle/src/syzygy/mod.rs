@@ -108,8 +108,8 @@ impl Syzygy {
     }
 
     /// As the files have it, which may be a ply short.
-    pub(crate) fn dtz(&self, position: &Chess) -> Option<Dtz> {
-        Some(match self.tables.probe_dtz(position).ok()?.ignore_rounding().0 {
+    pub(crate) fn dtz(&self, position: &Chess) -> Result<Dtz, Obstacle> {
+        Ok(match self.tables.probe_dtz(position).map_err(complaint)?.ignore_rounding().0 {
             0 => Dtz::Draw,
             plies @ 1.. => Dtz::Win(plies.unsigned_abs()),
             plies => Dtz::Loss(plies.unsigned_abs()),
@@ -119,11 +119,11 @@ impl Syzygy {
 
 impl Values for Syzygy {
     fn wdl(&self, position: &Chess) -> Result<Wdl, Obstacle> {
-        self.tables.probe_wdl_after_zeroing(position).map(our_wdl).map_err(|error| Obstacle::Files(complaint(&error)))
+        self.tables.probe_wdl_after_zeroing(position).map(our_wdl).map_err(complaint)
     }
 
     fn plies(&self, position: &Chess) -> Result<Plies, Obstacle> {
-        let dtz = self.tables.probe_dtz(position).map_err(|error| Obstacle::Files(complaint(&error)))?;
+        let dtz = self.tables.probe_dtz(position).map_err(complaint)?;
         let least = dtz.ignore_rounding().0.unsigned_abs();
         Ok(Plies { least, most: least + u32::from(matches!(dtz, MaybeRounded::Rounded(_))) })
     }
@@ -133,9 +133,9 @@ fn our_wdl(wdl: shakmaty_syzygy::Wdl) -> Wdl {
     [Wdl::Loss, Wdl::BlessedLoss, Wdl::Draw, Wdl::CursedWin, Wdl::Win][(wdl as i32 + 2) as usize]
 }
 
-fn complaint(error: &SyzygyError) -> String {
+fn complaint(error: SyzygyError) -> Obstacle {
     let extension = |metric: &Metric| if *metric == Metric::Wdl { "rtbw" } else { "rtbz" };
-    match error {
+    Obstacle::Files(match &error {
         SyzygyError::MissingTable { metric, material } => {
             format!("the Syzygy file {material}.{} is missing", extension(metric))
         }
@@ -143,7 +143,7 @@ fn complaint(error: &SyzygyError) -> String {
             format!("the Syzygy file {material}.{} cannot be read ({error})", extension(metric))
         }
         other => other.to_string(),
-    }
+    })
 }
 
 /// Windows puts quotes around a copied path, so each folder of a list may have its own.
