@@ -1,4 +1,4 @@
-"""Trains the evaluation network on files that `torres samples` wrote, and writes it to `models/`."""
+"""Trains the evaluation network on files that `torres samples` wrote, and writes it to the search crate."""
 
 import argparse
 from pathlib import Path
@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--rate", type=float, default=2e-3, help="the learning rate at its peak")
     parser.add_argument("--decay", type=float, default=0.9, help="the lambda of TD(lambda), for each ply")
-    parser.add_argument("--out", type=Path, default=ROOT / "models" / "evaluation.onnx")
+    parser.add_argument("--out", type=Path, default=ROOT / "crates" / "search" / "models" / "evaluation.onnx")
     args = parser.parse_args()
     training, validation = read(args.samples, args.decay)
     if len(training.due) < BATCH:

@@ -67,3 +67,14 @@ fn map_prints_text_json_and_boards() {
     assert!(refusal(&["map", fen, "--man", "h5"]).contains("no man on h5"));
     assert!(refusal(&["map", "r3k3/8/8/3N4/8/8/P4PPP/4K3 w"]).contains("at most 5"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_proof_that_the_system_has_no_memory_for_does_not_cost_the_move() {
+    let input = "position fen 8/pp3k1p/8/8/8/8/PP4PP/6K1 w - - 0 1\\ngo wtime 200000 btime 200000\\n";
+    let script = format!("ulimit -c 0; ulimit -v 300000; printf '{input}' | \"$0\"");
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", &script, BINARY]).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).output().unwrap();
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    assert!(matches!(best_moves(&text(&output.stdout))[..], [best] if best != "0000"));
+}

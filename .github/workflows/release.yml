@@ -1,4 +1,5 @@
-# Builds a binary and a Python wheel for each platform. A tag that starts with "v" attaches them to a release.
+# Runs the tests, and builds a binary and a Python wheel, on each platform.
+# A tag that starts with "v" attaches them to a release.
 name: release
 
 on:
@@ -42,6 +43,7 @@ jobs:
         with:
           python-version: "3.12"
       - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: cargo test --locked
       - run: cargo install --locked --path . --root built
       - name: Play a move
         run: |
