@@ -74,7 +74,8 @@ fn a_proof_that_the_system_has_no_memory_for_does_not_cost_the_move() {
     let input = "position fen 8/pp3k1p/8/8/8/8/PP4PP/6K1 w - - 0 1\\ngo wtime 200000 btime 200000\\n";
     let script = format!("ulimit -c 0; ulimit -v 300000; printf '{input}' | \"$0\"");
     let mut shell = std::process::Command::new("sh");
-    let output = shell.args(["-c", &script, BINARY]).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).output().unwrap();
+    let output =
+        shell.args(["-c", &script, BINARY]).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).output().unwrap();
     assert!(output.status.success(), "{}", text(&output.stderr));
     assert!(matches!(best_moves(&text(&output.stdout))[..], [best] if best != "0000"));
 }

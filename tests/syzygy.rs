@@ -11,7 +11,7 @@ fn json_with_files(arguments: &[&str]) -> Value {
 }
 
 #[test]
-#[ignore = "it needs SYZYGY_PATH"]
+#[ignore = "needs the four-man Syzygy files in SYZYGY_PATH"]
 fn syzygy_files_grade_a_suite() {
     let scratch = Scratch::new();
     let file = scratch.write("a.epd", "8/8/8/3k4/8/8/r7/1K1Q4 b - -");
@@ -20,7 +20,7 @@ fn syzygy_files_grade_a_suite() {
 }
 
 #[test]
-#[ignore = "it needs SYZYGY_PATH"]
+#[ignore = "needs the four-man Syzygy files in SYZYGY_PATH"]
 fn syzygy_files_prove_the_same_idea_as_the_tables() {
     let reti = ["explain", "7K/8/k1P5/7p/8/8/8/8 w", "Kg7", "Kh7"];
     for explanation in [json(&reti), json_with_files(&reti)] {
@@ -29,7 +29,7 @@ fn syzygy_files_prove_the_same_idea_as_the_tables() {
 }
 
 #[test]
-#[ignore = "it needs SYZYGY_PATH"]
+#[ignore = "needs the four-man Syzygy files in SYZYGY_PATH"]
 fn syzygy_files_know_when_the_game_is_over() {
     assert_eq!(json_with_files(&["probe", "k7/1Q6/1K6/8/8/8/8/7r b"])["over"], "checkmate");
     let listing = json_with_files(&["probe", "8/8/8/3k4/8/8/r7/1K2Q3 w - - 100 90"]);

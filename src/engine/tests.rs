@@ -269,7 +269,7 @@ fn a_shallow_search_never_trades_a_proven_draw_for_an_open_move() {
 #[test]
 fn a_proof_about_some_moves_is_not_said_of_the_position() {
     let fine = game("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1", "");
-    let mut messages = |text| {
+    let messages = |text| {
         let limits = Limits { moves: vec![torres_rules::parse_uci_move(fine.position(), text).unwrap()], ..depth(2) };
         reported(&mut engine(), &fine, &limits, &Signals::new(false)).messages
     };

@@ -9,7 +9,12 @@ use shakmaty::Chess;
 use torres_oracle::{Oracle, Patience};
 use torres_tablebase::Metric;
 
-use crate::{board, errors::{from_obstacle, if_found, is_missing_table}, tables::Tables, values::value};
+use crate::{
+    board,
+    errors::{from_obstacle, if_found, is_missing_table},
+    tables::Tables,
+    values::value,
+};
 
 /// Signals and other threads get a chance after this many positions.
 const BATCH: usize = 4096;

@@ -59,7 +59,9 @@ pub fn open_tablebase<'py>(
 impl Tablebase {
     fn probe(&self, board: &Bound<'_, PyAny>, metric: Metric) -> PyResult<i16> {
         let position = board::position(board)?;
-        self.0.tables(board.py())?.ask(board.py(), |oracle, patience| values::value(oracle, patience, &position, metric))
+        self.0
+            .tables(board.py())?
+            .ask(board.py(), |oracle, patience| values::value(oracle, patience, &position, metric))
     }
 
     fn get(&self, board: &Bound<'_, PyAny>, metric: Metric, default: Option<Py<PyAny>>) -> PyResult<Option<Py<PyAny>>> {

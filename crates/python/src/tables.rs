@@ -11,7 +11,11 @@ use std::{
     time::Duration,
 };
 
-use pyo3::{exceptions::{PyOSError, PyRuntimeError}, prelude::*, types::PyDict};
+use pyo3::{
+    exceptions::{PyOSError, PyRuntimeError},
+    prelude::*,
+    types::PyDict,
+};
 use torres_oracle::{Obstacle, Oracle, Patience, Syzygy, Wait};
 use torres_tablebase::{Error, Options, Tablebase};
 
