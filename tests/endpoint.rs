@@ -5,6 +5,7 @@ mod common;
 use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpListener,
+    process::Command,
     thread::JoinHandle,
 };
 
@@ -14,27 +15,33 @@ use serde_json::{Value, json};
 const KEY: &str = "hush-hush-hush-hush";
 const BOX: &str = "[[motif]]\nname = 'Box'\ncode = 'us.rooks.any && them.room.count < 16'\nsentence = 'it is small'\n";
 
-/// Gives each answer once, as a status and a body, and returns the requests. Status 0 never answers.
+/// Reads a request, gives the answer, and returns the request. Status 0 never answers.
+fn exchange(stream: impl Read + Write, (status, body): (u16, String)) -> String {
+    let mut stream = BufReader::new(stream);
+    let mut request = String::new();
+    while !request.ends_with("\r\n\r\n") {
+        assert!(stream.read_line(&mut request).unwrap() > 0);
+    }
+    let length = request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+    stream.by_ref().take(if status == 0 { u64::MAX } else { length.unwrap() }).read_to_string(&mut request).unwrap();
+    let head = format!("HTTP/1.1 {status} X\r\nRetry-After: 0\r\nContent-Length: {}", body.len());
+    let _ = write!(stream.get_mut(), "{head}\r\n\r\n{body}").and_then(|()| stream.get_mut().flush());
+    request
+}
+
+/// Gives each answer once, as a status and a body, and returns the requests.
 fn serve(answers: Vec<(u16, String)>) -> (String, JoinHandle<Vec<String>>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
-    let answer = move |(status, body): (u16, String)| {
-        let (mut stream, mut request) = (BufReader::new(listener.accept().unwrap().0), String::new());
-        while !request.ends_with("\r\n\r\n") {
-            assert!(stream.read_line(&mut request).unwrap() > 0);
-        }
-        let length =
-            request.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-        stream
-            .by_ref()
-            .take(if status == 0 { u64::MAX } else { length.unwrap() })
-            .read_to_string(&mut request)
-            .unwrap();
-        let head = format!("HTTP/1.1 {status} X\r\nRetry-After: 0\r\nContent-Length: {}", body.len());
-        let _ = write!(stream.get_mut(), "{head}\r\n\r\n{body}");
-        request
-    };
+    let answer = move |answer| exchange(listener.accept().unwrap().0, answer);
     (address, std::thread::spawn(move || answers.into_iter().map(answer).collect()))
+}
+
+fn one_round(scratch: &Scratch, endpoint: &str) -> Command {
+    let mut command = torres(&["motifs", "discover", "--positions", "150", "--model", "tiny", "--rounds", "1"]);
+    command.args(["--library", &scratch.path("library.toml"), "--endpoint", endpoint, "--timeout", "20"]);
+    command.env_remove("NO_PROXY").env_remove("no_proxy").env_remove("SSL_CERT_DIR");
+    command
 }
 
 fn completion(content: impl Into<Value>, reason: &str) -> (u16, String) {
@@ -130,4 +137,54 @@ fn three_empty_replies_in_a_row_end_the_run_and_keep_the_library() {
         assert!(!run.succeeded && run.stderr.contains(cause), "{}", run.stderr);
         assert!(run.library.contains("rounds = 5") && run.library.contains("Box"), "{}", run.library);
     }
+}
+
+#[test]
+fn the_longest_reply_is_asked_for_by_the_name_that_the_server_knows() {
+    let refusal = json!({ "error": { "message": "Use 'max_completion_tokens' instead." } }).to_string();
+    let (address, server) = serve(vec![(400, refusal), completion(BOX, "stop")]);
+    assert!(one_round(&Scratch::new(), &address).args(["--max-tokens", "900"]).output().unwrap().status.success());
+    let requests = server.join().unwrap();
+    assert!(
+        requests[0].ends_with(r#","max_tokens":900}"#) && requests[1].ends_with(r#"],"max_completion_tokens":900}"#)
+    );
+}
+
+#[test]
+fn a_socks_proxy_is_obeyed() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("socks5h://{}", listener.local_addr().unwrap());
+    let proxy = std::thread::spawn(move || {
+        let mut stream = listener.accept().unwrap().0;
+        let mut target = [0; 17];
+        stream.read_exact(&mut [0; 3]).and_then(|()| stream.write_all(&[5, 0])).unwrap();
+        stream.read_exact(&mut target).and_then(|()| stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0])).unwrap();
+        exchange(stream, completion(BOX, "stop"));
+        target
+    });
+    let output = one_round(&Scratch::new(), "http://model.test/v1").env("ALL_PROXY", address).output().unwrap();
+    assert!(output.status.success(), "{}", text(&output.stderr));
+    assert_eq!(&proxy.join().unwrap()[5..15], b"model.test");
+}
+
+#[test]
+fn a_certificate_is_trusted_if_the_user_names_it_and_a_bad_one_is_not_tried_again() {
+    let [own, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
+    let key = own.signing_key.serialize_der().try_into().unwrap();
+    let builder = rustls::ServerConfig::builder().with_no_client_auth();
+    let config = std::sync::Arc::new(builder.with_single_cert(vec![own.cert.der().clone()], key).unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("https://{}", listener.local_addr().unwrap());
+    let server = std::thread::spawn(move || {
+        let connect = || rustls::ServerConnection::new(config.clone()).unwrap();
+        assert!(connect().complete_io(&mut listener.accept().unwrap().0).is_err());
+        exchange(rustls::StreamOwned::new(connect(), listener.accept().unwrap().0), completion(BOX, "stop"));
+    });
+    let scratch = Scratch::new();
+    let trusting =
+        |pem| one_round(&scratch, &address).env("SSL_CERT_FILE", scratch.write("ca.pem", pem)).output().unwrap();
+    let refused = text(&trusting(other.cert.pem()).stderr);
+    assert!(refused.contains("invalid peer certificate") && !refused.contains("trying again"), "{refused}");
+    assert!(trusting(own.cert.pem()).status.success());
+    server.join().unwrap();
 }

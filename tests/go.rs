@@ -85,6 +85,38 @@ fn a_plain_capture_is_named_for_either_side() {
 }
 
 #[test]
+fn the_handicap_is_compensated_after_a_set_up_node() {
+    for (rules, komi) in [("Chinese", 2.5), ("AGA", 1.5), ("Japanese", 0.5)] {
+        let mock = Mock::new("");
+        let game = format!("(;SZ[9]KM[0.5]RU[{rules}]HA[2]AB[cc][gg];W[ee];AW[aa];B[dd];W[ff])");
+        assert_eq!(mock.run(json, "explain", &game, &["--move", "3"])["komi"], 0.5);
+        assert_eq!((&mock.query(0)["komi"], &mock.query(0)["whiteHandicapBonus"]), (&json!(komi), &json!("0")));
+    }
+}
+
+#[test]
+fn unknown_rules_an_assumed_komi_and_the_engines_warnings_are_told_once() {
+    let mock = Mock::new(r#"echo "{\"id\":\"$id\",\"warning\":\"area scoring only\"}""#);
+    for (command, more) in [("explain", &["--move", "1"][..]), ("annotate", &[])] {
+        let messages = text(&mock.run(run, command, "(;SZ[9]RU[Tibetan];B[cc];W[gg])", more).stderr);
+        for message in ["'Tibetan' are unknown", "6.5 is assumed", "KataGo warns: area scoring only"] {
+            assert_eq!(messages.matches(message).count(), 1, "{messages}");
+        }
+    }
+}
+
+#[test]
+fn the_moves_before_an_illegal_one_are_reviewed() {
+    let mock = Mock::punishing("E5");
+    let game = ATARI.replace(";B[ca])", ";B[ca];W[ca];B[gg])");
+    let output = mock.run(run, "annotate", &game, &[]);
+    assert!(text(&output.stdout).contains("BM[2];B[ca];W[ca];B[gg])("), "{}", text(&output.stdout));
+    assert!(text(&output.stderr).contains("move 3, White C9, is illegal"), "{}", text(&output.stderr));
+    assert_eq!(mock.run(json, "explain", &game, &["--move", "1"])["played"], "E5");
+    assert!(mock.run(refusal, "explain", &game, &["--move", "3"]).contains("move 3, White C9, is illegal"));
+}
+
+#[test]
 fn equal_moves_get_no_reasons() {
     let report = Mock::new("").run(json, "explain", LADDER, &["--move", "4"]);
     assert_eq!((&report["equal"], &report["played"], &report["ideas"]), (&json!(true), &Value::Null, &json!([])));

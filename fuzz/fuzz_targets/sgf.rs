@@ -4,17 +4,21 @@
 use torres_fuzz::check_message;
 use torres_go::{
     Move,
-    sgf::{Note, Overrides, additions, annotated, games},
+    sgf::{Document, Note, Overrides, edits},
 };
 
 fn moves(file: &[u8]) -> Vec<Move> {
-    games(file, Overrides::default()).flatten().flat_map(|record| record.turns).map(|turn| turn.played).collect()
+    let document = Document::new(file.into());
+    document.games(Overrides::default()).flatten().flat_map(|record| record.turns).map(|turn| turn.played).collect()
 }
 
 fn check(file: &[u8]) {
+    let document = Document::new(file.into());
     let mut added = Vec::new();
-    for game in games(file, Overrides::default()) {
+    for game in document.games(Overrides::default()) {
         let Ok(record) = game.inspect_err(check_message) else { continue };
+        record.cut_short.iter().for_each(check_message);
+        record.assumptions.iter().for_each(check_message);
         let mut notes = Vec::new();
         for (turn, played) in record.turns.iter().enumerate() {
             assert_eq!(*record.before(turn).position(), played.before);
@@ -22,11 +26,13 @@ fn check(file: &[u8]) {
             notes.push(Note { turn, is_very_bad: true, comment: "\\".into(), variations });
         }
         record.before(record.turns.len());
-        added.extend(additions(&record, &notes));
+        added.extend(edits(&record, &notes));
     }
-    let written = annotated(file, added);
+    // Only a repair takes anything out.
+    let removes = added.iter().any(|edit| !edit.range.is_empty());
+    let written = document.edited(added);
     let mut kept = written.iter();
-    assert!(file.iter().all(|byte| kept.any(|other| other == byte)));
+    assert!(removes || file.iter().all(|byte| kept.any(|other| other == byte)));
     assert_eq!(moves(&written), moves(file));
 }
 

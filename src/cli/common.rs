@@ -151,7 +151,8 @@ pub fn progress(length: u64) -> ProgressBar {
     ProgressBar::new(length).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
 
-/// Counts the bytes of a file.
+/// Counts the bytes of a file. How many a compressed one holds is not known.
 pub fn progress_through(path: &Path) -> ProgressBar {
-    progress(path.metadata().map_or(0, |file| file.len()))
+    let is_packed = path.extension().is_some_and(|ending| ["zst", "gz", "bz2"].iter().any(|known| ending == *known));
+    progress(if is_packed { 0 } else { path.metadata().map_or(0, |file| file.len()) })
 }

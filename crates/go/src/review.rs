@@ -30,7 +30,7 @@ pub fn review(
         step(0.4 * first_pass.len() as f64 / turns.len() as f64)?;
     }
     let mut suspects = Vec::new();
-    for (index, turn) in record.turns.iter().enumerate() {
+    for (index, turn) in record.turns.iter().enumerate().skip(record.handicap_turns) {
         let loss = first_pass[index].lead(turn.before.turn) - first_pass[index + 1].lead(turn.before.turn);
         if loss >= LEAST_LOSS / 2.0 && first_pass[index].moves[0] != turn.played {
             suspects.push((index, loss));

@@ -8,11 +8,35 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// Opens a text file, or standard input for `-`. A byte order mark is obeyed and dropped; without
-/// one, the bytes pass unchanged.
+/// The bytes by which niffler tells the formats apart.
+const MAGIC_BYTES: usize = 5;
+/// pzstd, which packs lichess's games, starts a file with a skippable frame. niffler knows only an ordinary one.
+const SKIPPABLE_ZSTD_FRAME: &[u8] = b"\x50\x2a\x4d\x18";
+const EMPTY_ZSTD_FRAME: &[u8] = b"\x28\xb5\x2f\xfd\x20\x00\x01\x00\x00";
+
+type Stream = Box<dyn Read + Send>;
+
+/// Opens a text file, or standard input for `-`. One packed by zstd, gzip or bzip2 is unpacked as it is read. A byte
+/// order mark is obeyed and dropped; without one, the bytes pass unchanged.
 pub fn open(path: &Path) -> io::Result<impl BufRead + Send + use<>> {
-    let raw: Box<dyn Read + Send> = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw)))
+    let raw: Stream = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked(raw)?)))
+}
+
+fn unpacked(mut raw: Stream) -> io::Result<Stream> {
+    let mut head = Vec::new();
+    if raw.by_ref().take(MAGIC_BYTES as u64).read_to_end(&mut head)? < MAGIC_BYTES {
+        return Ok(Box::new(io::Cursor::new(head)));
+    } else if head.starts_with(SKIPPABLE_ZSTD_FRAME) {
+        head = [EMPTY_ZSTD_FRAME, &head].concat();
+    }
+    match niffler::send::get_reader(Box::new(io::Cursor::new(head).chain(raw))) {
+        Ok((stream, _)) => Ok(stream),
+        Err(niffler::Error::FeatureDisabled) => {
+            Err(io::Error::other("the file is compressed with xz; unpack it first"))
+        }
+        Err(error) => Err(io::Error::other(error)),
+    }
 }
 
 /// A whole UTF-8 file of at most `mib` MiB.
@@ -37,4 +61,44 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use niffler::{Format, Level};
+
+    use super::*;
+
+    fn packed(format: Format, text: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        niffler::get_writer(Box::new(&mut bytes), format, Level::One).unwrap().write_all(text).unwrap();
+        bytes
+    }
+
+    fn read(bytes: &[u8]) -> io::Result<Vec<u8>> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        read_bytes(file.path(), 1)
+    }
+
+    #[test]
+    fn a_packed_file_is_read_to_the_end_of_its_last_part_and_within_the_limit() {
+        for format in [Format::Zstd, Format::Gzip, Format::Bzip] {
+            let parts = [packed(format, "\u{feff}1. e4".as_bytes()), packed(format, b" e5")].concat();
+            assert_eq!(read(&parts).unwrap(), b"1. e4 e5");
+            assert!(read(&parts[..parts.len() - 2]).is_err());
+            assert!(read(&packed(format, &vec![b' '; 2 << 20])).unwrap_err().to_string().contains("limit of 1 MiB"));
+        }
+        let by_pzstd = [SKIPPABLE_ZSTD_FRAME, &[4, 0, 0, 0, 9, 9, 9, 9], &packed(Format::Zstd, b"1. e4")].concat();
+        assert_eq!(read(&by_pzstd).unwrap(), b"1. e4");
+    }
+
+    #[test]
+    fn a_plain_file_of_any_length_is_read_as_it_is() {
+        for length in 0..8 {
+            assert_eq!(read(&b"1. e4 e5"[..length]).unwrap(), &b"1. e4 e5"[..length]);
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! `torres go annotate`
 
 use std::{
+    fmt::Display,
     io::{self, Write},
     ops::ControlFlow,
     path::PathBuf,
@@ -38,18 +39,24 @@ struct Mistake {
 
 pub fn run(arguments: &Arguments) -> Fallible {
     let path = &arguments.file;
-    let bytes = sgf::read(path).map_err(about(path))?;
+    let document = sgf::read(path).map_err(about(path))?;
     let mut explainer = arguments.explainer.explainer()?;
-    let (mut additions, mut games, mut broken, mut marked) = (Vec::new(), 0, 0, 0);
-    let (bar, mut failure) = (progress(100), None);
-    for record in sgf::games(&bytes, arguments.explainer.overrides()) {
+    let mut edits = Vec::new();
+    let (mut games, mut broken, mut marked) = (0, 0, 0);
+    let mut failure = None;
+    let bar = progress(100);
+    for record in document.games(arguments.explainer.overrides()) {
         games += 1;
-        let Ok(record) =
-            record.inspect_err(|fault| bar.suspend(|| warn(format!("{}: game {games}, {fault}", path.display()))))
-        else {
+        let tell = |doubt: &dyn Display| bar.suspend(|| warn(format!("{}: game {games}, {doubt}", path.display())));
+        let Ok(record) = record.inspect_err(|fault| tell(fault)) else {
             broken += 1;
             continue;
         };
+        record.assumptions.iter().for_each(|assumption| tell(assumption));
+        if let Some(fault) = &record.cut_short {
+            tell(&format!("{fault}; the review ends there"));
+            broken += 1;
+        }
         bar.set_message(format!("game {games}"));
         let step = |share: f64| {
             bar.set_position((100.0 * share) as u64);
@@ -64,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Fallible {
             }
         };
         marked += mistakes.len();
-        additions.extend(sgf::additions(&record, &Vec::from_iter(mistakes.iter().map(|mistake| mistake.note()))));
+        edits.extend(sgf::edits(&record, &Vec::from_iter(mistakes.iter().map(|mistake| mistake.note()))));
         if arguments.json {
             for mistake in &mistakes {
                 let line = serde_json::to_string(&Mistake { game: games, explanation: ExplanationJson::new(mistake) })?;
@@ -74,13 +81,17 @@ pub fn run(arguments: &Arguments) -> Fallible {
     }
     drop(bar);
     if !arguments.json {
-        io::stdout().write_all(&sgf::annotated(&bytes, additions))?;
+        io::stdout().write_all(&document.edited(edits))?;
         io::stdout().flush()?;
     }
     warn(format!("{} read, {} marked", counted(games, "game"), counted(marked, "move")));
     match (failure, broken) {
         (Some(failure), _) => Err(failure.into()),
         (None, 0) => Ok(()),
-        _ => Err(format!("{} could not be read, and passed through unchanged", counted(broken, "game")).into()),
+        _ => Err(format!(
+            "{} could not be read to the end; what was not read passed through unchanged",
+            counted(broken, "game")
+        )
+        .into()),
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use torres_go::{Defaults, Explainer, KataGo, Library, Rules, Ruleset, sgf::Overrides};
 
-use crate::cli::common::{Fallible, about, cores};
+use crate::cli::common::{Fallible, about, cores, warn};
 
 #[derive(clap::Args)]
 pub struct NetworkArguments {
@@ -22,7 +22,7 @@ impl NetworkArguments {
     }
 
     pub fn start(&self, program: &Path, defaults: Defaults) -> Fallible<KataGo> {
-        Ok(KataGo::start(program, self.network.as_deref(), self.config.as_deref(), defaults)?)
+        Ok(KataGo::start(program, self.network.as_deref(), self.config.as_deref(), defaults, |warning| warn(warning))?)
     }
 }
 
@@ -39,8 +39,8 @@ pub struct ExplainerArguments {
     /// A motif library to use in place of the embedded one
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
-    /// Count by these rules, whatever the file says
-    #[arg(long, value_enum, ignore_case = true)]
+    /// Count by these rules, whatever the file says: japanese, chinese, aga, new-zealand, ing, tromp-taylor, or any that KataGo knows
+    #[arg(long, value_name = "NAME")]
     rules: Option<Ruleset>,
     /// Give White this komi, whatever the file says
     #[arg(long, value_name = "POINTS", value_parser = komi, allow_negative_numbers = true)]

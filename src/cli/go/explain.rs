@@ -37,21 +37,25 @@ pub struct Arguments {
 }
 
 fn record(arguments: &Arguments) -> Fallible<sgf::Record> {
-    let bytes = sgf::read(&arguments.file)?;
-    let (mut games, wanted) =
-        (sgf::games(&bytes, arguments.explainer.overrides()), arguments.game.unwrap_or(1) as usize);
+    let document = sgf::read(&arguments.file)?;
+    let mut games = document.games(arguments.explainer.overrides());
+    let wanted = arguments.game.unwrap_or(1) as usize;
     let skipped = games.by_ref().take(wanted - 1).count();
     let record =
         games.next().ok_or_else(|| format!("there is no game {wanted}: it has {}", counted(skipped, "game")))??;
     if arguments.game.is_none() && games.next().is_some() {
         warn("This is the first game of a collection; --game chooses another.");
     }
+    for doubt in record.assumptions.iter().cloned().chain(record.cut_short.as_ref().map(ToString::to_string)) {
+        warn(about(&arguments.file)(doubt));
+    }
     Ok(record)
 }
 
 pub fn run(arguments: &Arguments) -> Fallible {
-    let (record, number) = (record(arguments).map_err(about(&arguments.file))?, arguments.number as usize);
-    if number > record.turns.len() + 1 {
+    let record = record(arguments).map_err(about(&arguments.file))?;
+    let number = arguments.number as usize;
+    if number > record.turns.len() + usize::from(record.cut_short.is_none()) {
         return Err(format!("there is no move {number}: the game has {}", counted(record.turns.len(), "move")).into());
     } else if arguments.moves.len() > 2 {
         return Err("give at most two moves to compare".into());

@@ -38,6 +38,9 @@ pub struct Arguments {
     /// The model to ask for, and to credit in the library
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
+    /// The longest reply to ask the endpoint for [default: the server's own limit]
+    #[arg(long, value_name = "N", conflicts_with = "command", value_parser = clap::value_parser!(u32).range(1..))]
+    max_tokens: Option<u32>,
     /// How long to wait for one reply
     #[arg(long, value_name = "SECONDS", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
@@ -60,7 +63,8 @@ pub fn run(arguments: &Arguments) -> Fallible {
     let name = arguments.model.clone().unwrap_or("a command".into());
     let route = match &arguments.endpoint {
         Some(endpoint) => {
-            Route::Chat(Chat::new(endpoint, &name, &std::env::var(KEY_VARIABLE).unwrap_or_default())?.into())
+            let key = std::env::var(KEY_VARIABLE).unwrap_or_default();
+            Route::Chat(Chat::new(endpoint, &name, &key, arguments.max_tokens)?.into())
         }
         None => Route::Command(arguments.command.clone().unwrap_or_default()),
     };

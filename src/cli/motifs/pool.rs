@@ -96,14 +96,23 @@ fn of_go(arguments: &Arguments, copies: usize) -> Fallible<Summary> {
     let engines = (0..copies).map(|_| arguments.network.start(&program, defaults)).collect::<Fallible<Vec<_>>>()?;
     let writer = arguments.writer::<torres_go::Scene>(&engines[0].name, Effort::Visits(arguments.visits))?;
     let bar = progress(paths.len() as u64);
+    // An assumption is told for the first game that needs it.
+    let mut told = std::collections::HashSet::new();
     let games = paths.iter().flat_map(|path| {
         bar.inc(1);
         let records = match sgf::read(path) {
-            Ok(bytes) => Vec::from_iter(
-                sgf::games(&bytes, sgf::Overrides::default()).map(|game| game.map_err(|fault| fault.to_string())),
+            Ok(document) => Vec::from_iter(
+                document.games(sgf::Overrides::default()).map(|game| game.map_err(|fault| fault.to_string())),
             ),
             Err(error) => vec![Err(error.to_string())],
         };
+        for record in records.iter().flatten() {
+            for doubt in record.assumptions.iter().cloned().chain(record.cut_short.as_ref().map(ToString::to_string)) {
+                if told.insert(doubt.clone()) {
+                    bar.suspend(|| warn(about(path)(doubt)));
+                }
+            }
+        }
         let skip = |fault| format!("{}: skipping a game: {fault}", path.display());
         records.into_iter().map(move |record| Ok(record.map_err(skip)))
     });

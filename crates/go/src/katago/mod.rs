@@ -4,6 +4,7 @@ mod error;
 mod protocol;
 
 use std::{
+    collections::HashSet,
     io::{self, Write},
     path::Path,
     process::Command,
@@ -20,6 +21,8 @@ use super::rules::Game;
 
 /// A GPU is tuned on the first run, which takes minutes. A search reports every few seconds.
 const LONGEST_SILENCE: Duration = Duration::from_secs(900);
+/// A warning about rules lists two sets of them in full.
+const LONGEST_WARNING: usize = 1_000;
 
 pub struct KataGo {
     process: Process,
@@ -27,6 +30,9 @@ pub struct KataGo {
     pub name: String,
     /// The number of queries so far.
     asked: usize,
+    warn: fn(&str),
+    /// KataGo repeats a warning for each query, and the user hears it once.
+    warnings: HashSet<String>,
 }
 
 /// The configuration where the user gives none: one search thread for each position, and no noise.
@@ -56,6 +62,7 @@ impl KataGo {
         network: Option<&Path>,
         config: Option<&Path>,
         defaults: Defaults,
+        warn: fn(&str),
     ) -> Result<Self, KataGoError> {
         let network = network.ok_or(KataGoError::NoNetwork("no network is given".into()))?;
         if !network.is_file() {
@@ -68,7 +75,7 @@ impl KataGo {
         command.args(["-override-config", "reportAnalysisWinratesAs=BLACK", "-quit-without-waiting"]);
         let process = Process::spawn(&mut command)
             .map_err(|error| KataGoError::NoEngine(program.display().to_string(), error))?;
-        let mut katago = Self { process, name: String::new(), asked: 0 };
+        let mut katago = Self { process, name: String::new(), asked: 0, warn, warnings: HashSet::new() };
         katago.process.send(r#"{"id":"version","action":"query_version"}"#);
         let version = katago.reply("version")?.version.ok_or(KataGoError::Reply("it names no version".into()))?;
         let file = network.file_name().unwrap_or_default().to_string_lossy();
@@ -85,7 +92,10 @@ impl KataGo {
             if let Some(error) = reply.error {
                 return Err(KataGoError::Refusal(excerpt(&error)));
             } else if let Some(warning) = reply.warning {
-                log::warn!("KataGo: {}", excerpt(&warning));
+                let line = String::from_iter(warning.replace(char::is_control, " ").chars().take(LONGEST_WARNING));
+                if self.warnings.insert(line.clone()) {
+                    (self.warn)(&format!("KataGo warns: {line}"));
+                }
             } else if !reply.is_during_search {
                 return Ok(reply);
             }

@@ -21,7 +21,9 @@ pub fn query(id: usize, game: &Game, visits: u32) -> String {
         "boardXSize": start.size,
         "boardYSize": start.size,
         "rules": game.rules.ruleset.to_string(),
-        "komi": game.rules.komi,
+        "komi": game.rules.komi + f64::from(game.rules.ruleset.compensation(game.rules.handicap)),
+        // KataGo would count the handicap from the starting position, which a set-up node may have replaced.
+        "whiteHandicapBonus": "0",
         "initialStones": stones,
         "initialPlayer": start.turn.letter(),
         "moves": Vec::from_iter(colors.zip(game.moves()).map(|(color, &played)| pair(color, played))),

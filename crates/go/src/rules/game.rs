@@ -1,37 +1,14 @@
 //! A position with its rules, and the moves that led to it.
 
-use std::fmt;
-
-use super::{Illegal, Move, Position};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Ruleset {
-    #[value(aliases = ["jp", "korean", "kr"])]
-    Japanese,
-    #[value(alias = "cn")]
-    Chinese,
-    #[value(aliases = ["bga", "french"])]
-    Aga,
-    #[value(aliases = ["nz", "new zealand"])]
-    NewZealand,
-    #[value(alias = "goe")]
-    Ing,
-    #[value(alias = "tromp taylor")]
-    TrompTaylor,
-}
-
-/// KataGo knows each of these names.
-impl fmt::Display for Ruleset {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["Japanese", "Chinese", "AGA", "New Zealand", "Ing", "Tromp-Taylor"][*self as usize])
-    }
-}
+use super::{Illegal, Move, Position, Ruleset};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
     pub ruleset: Ruleset,
     /// In points, for White.
     pub komi: f64,
+    /// Black's stones before White's first, or 0 in an even game.
+    pub handicap: u16,
 }
 
 impl Rules {
@@ -41,8 +18,7 @@ impl Rules {
     }
 
     pub fn after(&self, position: &Position, played: Move) -> Result<Position, Illegal> {
-        let allows_suicide = matches!(self.ruleset, Ruleset::NewZealand | Ruleset::Ing | Ruleset::TrompTaylor);
-        position.after_allowing(played, allows_suicide)
+        position.after_allowing(played, self.ruleset.allows_suicide())
     }
 }
 

@@ -45,11 +45,13 @@ fn stones_are_captured_and_a_ko_waits_a_move() {
 
 #[test]
 fn only_some_rules_allow_suicide_and_never_of_one_stone() {
-    let after =
-        |ruleset, black, white| Rules { ruleset, komi: 7.0 }.after(&position(black, white), "A1".parse().unwrap());
-    assert_eq!(after(Ruleset::Chinese, "B1", "A2 B2 C1"), Err(Illegal::Suicide));
-    assert_eq!(after(Ruleset::NewZealand, "B1", "A2 B2 C1").unwrap().prisoners(Color::White), 2);
-    assert_eq!(after(Ruleset::NewZealand, "", "A2 B1"), Err(Illegal::Suicide));
+    let after = |name: &str, black, white| {
+        Rules { ruleset: name.parse().unwrap(), komi: 7.0, handicap: 0 }
+            .after(&position(black, white), "A1".parse().unwrap())
+    };
+    assert_eq!(after("Chinese", "B1", "A2 B2 C1"), Err(Illegal::Suicide));
+    assert_eq!(after("NZ", "B1", "A2 B2 C1").unwrap().prisoners(Color::White), 2);
+    assert_eq!(after("NZ", "", "A2 B1"), Err(Illegal::Suicide));
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub struct Fault {
     pub cause: Cause,
 }
 
-/// Lines and columns count from 1, and columns and offsets count bytes.
+/// Lines and columns count from 1. The offset is into the file's text.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
     pub offset: usize,
@@ -23,6 +23,10 @@ pub enum Cause {
     OpenGame,
     #[error("the value that starts here is never closed by a ']'")]
     OpenValue,
+    #[error(
+        "the value that starts here runs on into the next property; the file's charset may be wrong, so save it as UTF-8"
+    )]
+    RunsOn,
     #[error("'{0}' cannot stand here")]
     Stray(String),
     #[error("the game has more than {0} {1}")]
@@ -38,7 +42,7 @@ pub enum Cause {
     #[error("the board is {0} by {1}, and Torres reads square ones of {SMALLEST_BOARD} to {LARGEST_BOARD} lines")]
     Size(u8, u8),
     #[error("the game has a handicap of {0}, but no AB property says where the stones stand")]
-    Handicap(i64),
+    Handicap(u16),
     #[error("'{0}' is off the board")]
     OffBoard(String),
     #[error("the stones that are set up leave {0} without a liberty")]

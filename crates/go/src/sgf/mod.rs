@@ -1,6 +1,9 @@
 //! SGF files, as servers save them.
 
+mod document;
 mod fault;
+mod handicap;
+mod komi;
 mod outline;
 mod record;
 mod settings;
@@ -13,10 +16,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use document::{Document, Edit};
 pub use fault::Fault;
 pub use record::Record;
 pub use settings::Overrides;
-pub use write::{Note, additions, annotated};
+pub use write::{Note, edits};
 
 const LARGEST_FILE_MIB: u64 = 64;
 
@@ -44,13 +48,7 @@ pub fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
     if files.is_empty() { Err(io::Error::other("there is no SGF file in this folder")) } else { Ok(files) }
 }
 
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let bytes = torres_text::read_bytes(path, LARGEST_FILE_MIB)?;
-    let has_game = outline::game_start(&bytes, 0).is_some();
-    if has_game { Ok(bytes) } else { Err(io::Error::other("there is no SGF game in this file")) }
-}
-
-/// The main line of each game of a collection.
-pub fn games(bytes: &[u8], overrides: Overrides) -> impl Iterator<Item = Result<Record, Fault>> {
-    outline::Outlines::new(bytes).map(move |outline| Record::new(&outline?, overrides))
+pub fn read(path: &Path) -> io::Result<Document> {
+    let document = Document::new(torres_text::read_bytes(path, LARGEST_FILE_MIB)?);
+    if document.has_game() { Ok(document) } else { Err(io::Error::other("there is no SGF game in this file")) }
 }

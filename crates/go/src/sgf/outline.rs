@@ -1,24 +1,30 @@
 //! Finds where each game and each node of its main line lies in a file.
 //!
-//! `sgf-parse` reads the nodes, one at a time. Given a whole file, it would need valid UTF-8, name no place for a
-//! fault, nest without limit, and keep no bytes to write back.
+//! `sgf-parse` reads the nodes, one at a time. Given a whole file, it would know no dialect, name no place for a fault,
+//! nest without limit, and keep no text to write back.
 
-use encoding_rs::{BIG5, Encoding, GB18030, GBK, SHIFT_JIS};
+use std::ops::Range;
 
-use super::fault::{Cause, Fault, Place};
+use super::{
+    document::Edit,
+    fault::{Cause, Fault, Place},
+};
 
 const MOST_NODES: usize = 10_000;
-/// How far into a game its `CA` is looked for.
-const HEAD_BYTES: usize = 4096;
+/// Fox leaves these escapes between properties, and what they stand for.
+const ESCAPED_SPACES: [(&str, &str); 2] = [("\\r", "\r"), ("\\n", "\n")];
 
 pub struct Node {
     /// Of its semicolon.
     pub place: Place,
-    /// Its properties, with a `?` for each character outside ASCII.
+    /// Its properties, with their names in capitals.
     pub text: String,
     /// The offsets after its last property, and of the `]` of its comment.
     pub end: usize,
     pub comment_end: Option<usize>,
+    /// The offset of its first property, and the value of its `CA` with the brackets.
+    start: usize,
+    charset: Option<Range<usize>>,
     /// How many variations it lies within.
     pub depth: usize,
 }
@@ -34,8 +40,19 @@ pub struct Outline {
     pub nodes: Vec<Node>,
     /// The offset of the `)` of each tree on the main line, by depth.
     pub ends: Vec<usize>,
-    /// Some files have lost their first byte.
-    pub lacks_opening: bool,
+    /// What makes standard SGF of a dialect.
+    pub repairs: Vec<Edit>,
+}
+
+impl Outline {
+    /// Without this, other programs would read the file as Latin-1, or by a stale `CA`.
+    pub fn declare_utf_8(&mut self, text: &str) {
+        match self.nodes[0].charset.clone() {
+            Some(range) if text[range.clone()].eq_ignore_ascii_case("[UTF-8]") => {}
+            Some(range) => self.repairs.push(Edit { range, text: "[UTF-8]".into() }),
+            None => self.repairs.push(Edit::insert(self.nodes[0].start, "CA[UTF-8]")),
+        }
+    }
 }
 
 fn starts_with_any(bytes: &[u8], starts: &[&str]) -> bool {
@@ -47,62 +64,64 @@ fn is_root(bytes: &[u8]) -> bool {
     starts_with_any(bytes, &[";GM[", ";FF[", ";CA["])
 }
 
-/// Whether a tree whose first node is such a root starts here.
+fn after_space(mut bytes: &[u8]) -> &[u8] {
+    loop {
+        bytes = bytes.trim_ascii_start();
+        match ESCAPED_SPACES.iter().find_map(|(escape, _)| bytes.strip_prefix(escape.as_bytes())) {
+            Some(rest) => bytes = rest,
+            None => return bytes,
+        }
+    }
+}
+
+/// Nihon Ki-in, Sina, Cyberoro and Tygem leave out the root's semicolon.
+fn is_bare_root(bytes: &[u8]) -> bool {
+    matches!(bytes, [first, second, b'[', ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic())
+}
+
+/// Whether a tree whose first node can only be a root starts here.
 fn opens_root(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"(").is_some_and(|tree| is_root(tree.trim_ascii_start()))
+    bytes.strip_prefix(b"(").map(after_space).is_some_and(|node| is_root(node) || is_bare_root(node))
 }
 
 /// The offset of the next game's `(`, or of its `;` if it has none.
 pub fn game_start(bytes: &[u8], from: usize) -> Option<usize> {
     (from..bytes.len()).find(|&at| match bytes[at] {
-        b'(' => bytes[at + 1..].trim_ascii_start().starts_with(b";"),
+        b'(' => after_space(&bytes[at + 1..]).starts_with(b";") || opens_root(&bytes[at..]),
         _ => is_root(&bytes[at..]),
     })
 }
 
-/// Only the root declares one, so the search ends where another node may begin.
-fn declared_charset(game: &[u8]) -> Option<&'static Encoding> {
-    let head = &game[..game.len().min(HEAD_BYTES)];
-    let mut follows_value = false;
-    for (at, &byte) in head.iter().enumerate() {
-        if starts_with_any(&head[at..], &["CA["]) {
-            return Encoding::for_label(head[at + 3..].split(|&byte| byte == b']').next()?);
-        } else if follows_value && b";()".contains(&byte) {
-            break;
-        }
-        follows_value = byte == b']' || follows_value && byte.is_ascii_whitespace();
-    }
-    None
-}
-
-/// Whether the byte starts a character whose second byte may look like `]` or `\`.
-fn is_lead(byte: u8, charset: Option<&Encoding>) -> bool {
-    match charset {
-        Some(charset) if charset == SHIFT_JIS => matches!(byte, 0x81..=0x9f | 0xe0..=0xfc),
-        Some(charset) => [GBK, GB18030, BIG5].contains(&charset) && byte > 0x80,
-        None => false,
-    }
+/// Whether the inside of a value ends as in `能\];B[gc`. In the wrong charset, a last character has then escaped or
+/// swallowed the closing bracket, and the next property would be lost.
+fn runs_on(value: &str) -> bool {
+    let Some((head, tail)) = value.rsplit_once('[') else { return false };
+    let before_name = head.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+    let own = before_name.trim_end_matches(|letter: char| letter.is_ascii_whitespace() || ";()".contains(letter));
+    let has_name = matches!(head.len() - before_name.len(), 1 | 2);
+    has_name && !tail.contains(']') && own.strip_suffix("\\]").unwrap_or(own).ends_with(|last: char| !last.is_ascii())
 }
 
 pub struct Outlines<'a> {
-    bytes: &'a [u8],
+    text: &'a str,
     place: Place,
-    charset: Option<&'static Encoding>,
+    /// Of the game in hand.
+    repairs: Vec<Edit>,
 }
 
 impl<'a> Outlines<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, place: Place { offset: 0, line: 1, column: 1 }, charset: None }
+    pub fn new(text: &'a str) -> Self {
+        Self { text, place: Place { offset: 0, line: 1, column: 1 }, repairs: Vec::new() }
     }
 
     fn rest(&self) -> &'a [u8] {
-        &self.bytes[self.place.offset..]
+        &self.text.as_bytes()[self.place.offset..]
     }
 
     fn take(&mut self) -> Option<u8> {
         let byte = *self.rest().first()?;
         self.place.offset += 1;
-        self.place.column += 1;
+        self.place.column += usize::from(self.text.is_char_boundary(self.place.offset));
         if byte == b'\n' || byte == b'\r' && !self.rest().starts_with(b"\n") {
             (self.place.line, self.place.column) = (self.place.line + 1, 1);
         }
@@ -114,27 +133,33 @@ impl<'a> Outlines<'a> {
     }
 
     fn skip_space(&mut self) {
-        self.skip_while(|outlines| outlines.rest().first().is_some_and(u8::is_ascii_whitespace));
-    }
-
-    fn stray(&self, place: Place) -> Fault {
-        let shown = self.bytes[place.offset..].iter().take(12).take_while(|byte| !byte.is_ascii_whitespace());
-        Fault {
-            place,
-            cause: Cause::Stray(torres_text::excerpt(&String::from_utf8_lossy(&Vec::from_iter(shown.copied())))),
+        let start = self.place.offset;
+        let end = self.text.len() - after_space(self.rest()).len();
+        self.skip_while(|outlines| outlines.place.offset < end);
+        if self.text[start..end].contains('\\') {
+            let mut text = self.text[start..end].to_owned();
+            for (escape, space) in ESCAPED_SPACES {
+                text = text.replace(escape, space);
+            }
+            self.repairs.push(Edit { range: start..end, text });
         }
     }
 
-    /// Adds a value, with its brackets, to the text.
-    fn value(&mut self, text: &mut String) -> Result<(), Fault> {
-        let (place, mut is_escaped) = (self.place, false);
+    fn stray(&self, place: Place) -> Fault {
+        let shown = self.text[place.offset..].chars().take(12).take_while(|letter| !letter.is_ascii_whitespace());
+        Fault { place, cause: Cause::Stray(torres_text::excerpt(&String::from_iter(shown))) }
+    }
+
+    /// With its brackets.
+    fn value(&mut self) -> Result<Range<usize>, Fault> {
+        let place = self.place;
+        let mut is_escaped = false;
         while let Some(byte) = self.take() {
-            if is_lead(byte, self.charset) {
-                self.take();
-            }
-            text.push(if byte.is_ascii() { byte.into() } else { '?' });
             if byte == b']' && !is_escaped {
-                return Ok(());
+                if runs_on(&self.text[place.offset + 1..self.place.offset - 1]) {
+                    return Err(Fault { place, cause: Cause::RunsOn });
+                }
+                return Ok(place.offset..self.place.offset);
             }
             is_escaped = byte == b'\\' && !is_escaped;
         }
@@ -143,13 +168,18 @@ impl<'a> Outlines<'a> {
 
     fn node(&mut self, depth: usize) -> Result<Node, Fault> {
         let place = self.place;
-        self.take();
-        let mut node = Node { place, text: String::new(), end: self.place.offset, comment_end: None, depth };
+        if self.rest().starts_with(b";") {
+            self.take();
+        } else {
+            self.repairs.push(Edit::insert(place.offset, ";"));
+        }
+        let start = self.place.offset;
+        let mut node = Node { place, text: String::new(), start, end: start, comment_end: None, charset: None, depth };
         loop {
             self.skip_space();
             let start = self.place;
             self.skip_while(|outlines| outlines.rest().first().is_some_and(u8::is_ascii_alphanumeric));
-            let mut name = String::from_utf8_lossy(&self.bytes[start.offset..self.place.offset]).into_owned();
+            let mut name = self.text[start.offset..self.place.offset].to_owned();
             self.skip_space();
             if name.is_empty() {
                 return Ok(node);
@@ -162,8 +192,12 @@ impl<'a> Outlines<'a> {
             }
             node.text += &name.to_ascii_uppercase();
             while self.rest().starts_with(b"[") {
-                self.value(&mut node.text)?;
-                node.end = self.place.offset;
+                let value = self.value()?;
+                node.text += &self.text[value.clone()];
+                node.end = value.end;
+                if name.eq_ignore_ascii_case("CA") {
+                    node.charset = Some(value);
+                }
                 self.skip_space();
             }
             if name.eq_ignore_ascii_case("C") {
@@ -174,19 +208,24 @@ impl<'a> Outlines<'a> {
 
     fn game(&mut self) -> Result<Outline, Fault> {
         let start = self.place;
-        self.charset = declared_charset(self.rest());
-        let lacks_opening = self.rest().starts_with(b";");
-        if !lacks_opening {
+        self.repairs.clear();
+        // Some of Fox's files have lost their first byte.
+        if self.rest().starts_with(b";") {
+            self.repairs.push(Edit::insert(start.offset, "("));
+        } else {
             self.take();
         }
         // The main line runs to the first `)`. Only a `(` may follow a `)` within a tree.
-        let (mut nodes, mut ends, mut depth, mut follows_end) = (Vec::new(), Vec::new(), 0, false);
+        let mut nodes = Vec::new();
+        let mut ends = Vec::new();
+        let mut depth = 0;
+        let mut follows_end = false;
         let mut main_depth = None;
         loop {
             self.skip_space();
             let (place, rest) = (self.place, self.rest());
             match rest.first() {
-                Some(b';') if !follows_end => {
+                Some(&first) if first == b';' && !follows_end || nodes.is_empty() => {
                     let node = self.node(depth)?;
                     nodes.extend(main_depth.is_none().then_some(node));
                     if nodes.len() > MOST_NODES {
@@ -211,13 +250,14 @@ impl<'a> Outlines<'a> {
             self.take();
         }
         self.take();
+        let repairs = std::mem::take(&mut self.repairs);
         self.skip_space();
         // A `)` too many has cut the game short.
         if starts_with_any(self.rest(), &[";B[", ";W["]) {
             return Err(self.stray(self.place));
         }
         ends.reverse();
-        Ok(Outline { nodes, ends, lacks_opening })
+        Ok(Outline { nodes, ends, repairs })
     }
 }
 
@@ -225,7 +265,7 @@ impl Iterator for Outlines<'_> {
     type Item = Result<Outline, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let start = game_start(self.bytes, self.place.offset)?;
+        let start = game_start(self.text.as_bytes(), self.place.offset)?;
         self.skip_while(|outlines| outlines.place.offset < start);
         let outline = self.game();
         if outline.is_err() {

@@ -8,7 +8,9 @@ use sgf_parse::{
 };
 
 use super::{
+    document::Edit,
     fault::{Cause, Fault},
+    handicap::{Opening, usual_stones},
     outline::{Node, Outline},
     settings::{Overrides, Settings, unreadable},
     write::Anchor,
@@ -31,8 +33,13 @@ pub struct Record {
     /// After the last move and any later set-up.
     end: Position,
     ends_in_set_up: bool,
-    /// The offset at which the game lacks its `(`.
-    pub(super) missing_opening: Option<usize>,
+    /// How many of the first turns only place a handicap.
+    pub handicap_turns: usize,
+    /// What the file leaves open, in words for the user.
+    pub assumptions: Vec<String>,
+    /// The node that cannot be played, such as an illegal move. The turns end before it.
+    pub cut_short: Option<Fault>,
+    pub(super) repairs: Vec<Edit>,
 }
 
 fn properties(node: &Node) -> Result<Vec<Prop>, Cause> {
@@ -59,7 +66,7 @@ fn played(written: go::Move, size: u8) -> Result<Move, Cause> {
 }
 
 impl Record {
-    pub(super) fn new(outline: &Outline, overrides: Overrides) -> Result<Self, Fault> {
+    pub(super) fn new(mut outline: Outline, overrides: Overrides) -> Result<Self, Fault> {
         let at = |node: &Node| {
             let place = node.place;
             move |cause| Fault { place, cause }
@@ -68,19 +75,35 @@ impl Record {
             outline.nodes.iter().map(|node| properties(node).map_err(at(node))).collect::<Result<Vec<_>, _>>()?;
         let is_move = |property: &Prop| matches!(property, Prop::B(_) | Prop::W(_));
         let first_move = nodes.iter().position(|node| node.iter().any(is_move)).unwrap_or(nodes.len() - 1);
-        let root = &outline.nodes[0];
-        let Settings { size, rules, handicap } =
-            Settings::new(nodes[..=first_move].iter().flatten(), overrides).map_err(at(root))?;
-        let missing_opening = outline.lacks_opening.then_some(root.place.offset);
-        let mut record =
-            Self { rules, turns: Vec::new(), end: Position::empty(size), ends_in_set_up: true, missing_opening };
-        for (index, properties) in nodes.iter().enumerate() {
-            let anchor = Anchor::new(outline, index, properties);
-            record.add(properties, anchor).map_err(at(&outline.nodes[index]))?;
+        let at_root = at(&outline.nodes[0]);
+        let opening = Opening::new(&nodes);
+        let Settings { size, rules, assumptions } =
+            Settings::new(nodes[..=first_move].iter().flatten(), &opening, overrides).map_err(at_root)?;
+        let mut record = Self {
+            rules,
+            turns: Vec::new(),
+            end: Position::empty(size),
+            ends_in_set_up: true,
+            handicap_turns: if opening.played > 1 && opening.handicap() > 0 { opening.turns } else { 0 },
+            assumptions,
+            cut_short: None,
+            repairs: std::mem::take(&mut outline.repairs),
+        };
+        if rules.handicap > 1 && opening.set_up == 0 && opening.white_moves_first {
+            let stones = usual_stones(rules.handicap, size).ok_or(at_root(Cause::Handicap(rules.handicap)))?;
+            record.end.set_up(stones, Some(Color::Black));
+            record.assumptions.push("the file does not place the handicap, so the star points are assumed".into());
         }
-        let start = record.turns.first().map_or(&record.end, |turn| &turn.before);
-        if handicap > 1 && start.turn == Color::White && !start.occupied().any() {
-            return Err(at(root)(Cause::Handicap(handicap)));
+        for (index, properties) in nodes.iter().enumerate() {
+            let sound = (record.end, record.ends_in_set_up);
+            let Err(cause) = record.add(properties, Anchor::new(&outline, index, properties)) else { continue };
+            let fault = at(&outline.nodes[index])(cause);
+            if record.turns.is_empty() || matches!(fault.cause, Cause::TooMany(..)) {
+                return Err(fault);
+            }
+            (record.end, record.ends_in_set_up) = sound;
+            record.cut_short = Some(fault);
+            break;
         }
         Ok(record)
     }

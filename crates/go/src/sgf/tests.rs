@@ -4,13 +4,14 @@ use super::*;
 use crate::rules::{Color, Move, Ruleset, tests::points, written_line};
 
 fn read_all(bytes: &[u8]) -> Vec<Result<Record, Fault>> {
-    games(bytes, Overrides::default()).collect()
+    Document::new(bytes.into()).games(Overrides::default()).collect()
 }
 
 /// Each game's moves, or its fault.
 fn summary(bytes: &[u8]) -> String {
     let moves = |record: Record| {
-        Vec::from_iter(record.turns.iter().map(|turn| written_line(turn.before.turn, &[turn.played]))).join(", ")
+        let moves = record.turns.iter().map(|turn| written_line(turn.before.turn, &[turn.played]));
+        Vec::from_iter(moves.chain(record.cut_short.map(|fault| fault.to_string()))).join(", ")
     };
     Vec::from_iter(read_all(bytes).into_iter().map(|game| game.map_or_else(|fault| fault.to_string(), moves)))
         .join(" | ")
@@ -35,30 +36,72 @@ fn the_main_line_is_read_however_it_is_saved() {
         b"(;CA[gb2312]SZ[9];B[cc]C[\xd1\x5c];W[gg]C[\x81\x5d];B[])",
         b"(;CA[Big5]SZ[9];B[cc]C[\xb3\x5c];W[gg];B[])",
         b"(;SZ[9];B[cc]CA[GBK]C[\x81];W[gg];B[])",
+        b"(;SZ[9];B[cc]C[\x94\x5c];W[gg];B[])",
+        b"(;CA[UTF-8]SZ[9];B[cc]C[\xb3\x5c];W[gg];B[]C[\xb3\x5c])",
+        "(;CA[gb2312]SZ[9];B[cc]C[好];W[gg];B[])".as_bytes(),
+        b"(\r\nTE[Club cup]\r\nSZ[9]\r\n;B[cc];W[gg];B[])",
+        br"(\r\n;GM[1]\r\nSZ[9]\r\n;B[cc];W[gg]\n;B[]\r\n)\r\n",
     ] {
         assert_eq!(summary(bytes), "B C7, W G3, B pass", "{}", String::from_utf8_lossy(bytes));
     }
 }
 
 #[test]
-fn komi_is_read_in_points() {
-    for (properties, ruleset, komi) in [
-        ("KM[650]RU[Japanese]", Ruleset::Japanese, 6.5),
-        ("KM[375]RU[Chinese]", Ruleset::Chinese, 7.5),
-        ("KM[3.75]RU[cn]", Ruleset::Chinese, 7.5),
-        ("KM[50]AP[GNU Go:3.8]AP[foxwq]", Ruleset::Japanese, 0.5),
-        ("KM[50]RU[NZ]", Ruleset::NewZealand, 50.0),
-        ("KM[6,5]RU[AGA]", Ruleset::Aga, 6.5),
-        ("KM[-5.50]RU[GOE]", Ruleset::Ing, -5.5),
-        ("KM[0]RU[our own]", Ruleset::Japanese, 0.0),
-        ("KM[]RU[chinese]", Ruleset::Chinese, 7.5),
-        ("HA[2]AB[dd][pp]", Ruleset::Japanese, 0.5),
+fn komi_is_read_in_points_and_an_assumption_is_told() {
+    for (properties, ruleset, komi, assumed) in [
+        ("KM[650]RU[Japanese]", "Japanese", 6.5, ""),
+        ("KM[375]RU[Chinese]", "Chinese", 7.5, ""),
+        ("KM[350]RU[Chinese]AP[foxwq]", "Chinese", 7.0, ""),
+        ("KM[3.5]RU[Chinese]", "Chinese", 3.5, ""),
+        ("KM[3.75]", "Chinese", 7.5, "names no rules, so Chinese"),
+        ("KM[50]RU[jp]AP[GNU Go:3.8]AP[foxwq]", "Japanese", 0.5, ""),
+        ("KM[50]RU[NZ]", "New Zealand", 50.0, ""),
+        ("KM[6,5]RU[AGA]", "AGA", 6.5, ""),
+        ("KO[5.5]KM[]RU[Korean]", "Japanese", 5.5, ""),
+        ("KM[-5.50]RU[GOE]", "Ing", -5.5, ""),
+        ("KM[0]RU[our own]", "Japanese", 0.0, "'our own' are unknown"),
+        ("KM[]RU[chinese]", "Chinese", 7.5, "no komi, so 7.5"),
+        ("HA[2]RU[jp]AB[dd][pp]", "Japanese", 0.5, "no komi, so 0.5"),
+        ("KM[0]HA[0]RU[Chinese]AP[foxwq]", "Chinese", 7.5, "even game, so 7.5"),
+        ("KM[0]HA[0]RU[jp]AP[GNU Go:3.8]TT[15]", "Japanese", 6.5, "even game, so 6.5"),
+        ("KM[0]HA[0]RU[jp]AP[GNU Go:3.8]", "Japanese", 0.0, ""),
+        ("KM[0]HA[1]RU[jp]AP[foxwq]", "Japanese", 0.0, ""),
+        ("KM[550]HA[2]RU[jp]AP[foxwq]AB[dd][pp]", "Japanese", 5.5, ""),
+        ("KM[375]HA[0]RU[cn]AP[foxwq];B[dd];B[pp];W[qd]", "Chinese", 0.5, "handicap game the komi"),
     ] {
-        let rules = record(&format!("(;{properties})")).before(0).rules;
-        assert_eq!((rules.ruleset, rules.komi), (ruleset, komi), "{properties}");
+        let record = record(&format!("(;{properties})"));
+        let rules = record.before(0).rules;
+        assert_eq!((rules.ruleset.to_string().as_str(), rules.komi), (ruleset, komi), "{properties}");
+        let told = record.assumptions.concat();
+        assert!(told.contains(assumed) && told.is_empty() == assumed.is_empty(), "{properties}: {told}");
     }
-    let overrides = Overrides { ruleset: Some(Ruleset::Aga), komi: Some(1.0) };
-    assert_eq!(games(b"(;KM[much])", overrides).next().unwrap().unwrap().before(0).rules.komi, 1.0);
+    let overrides = Overrides { ruleset: Some(Ruleset::CHINESE), komi: Some(1.0) };
+    let record = Document::new(b"(;KM[much])".into()).games(overrides).next().unwrap().unwrap();
+    assert_eq!((record.before(0).rules.komi, record.assumptions.len()), (1.0, 0));
+}
+
+#[test]
+fn a_handicap_is_counted_however_it_is_given() {
+    for (nodes, handicap, turns) in [
+        ("HA[2]AB[dd][pp];W[qd];B[oc];AW[jj];W[aa]", 2, 0),
+        ("HA[0];B[dd];B[pp];B[dp];W[qd]", 3, 3),
+        (";B[dd];W[];B[pp];W[qd]", 2, 3),
+        (";B[dd];W[qd];B[pp];B[dp]", 0, 0),
+        ("AB[dd][pp]AW[qd];B[dp]", 0, 0),
+    ] {
+        let record = record(&format!("(;{nodes})"));
+        assert_eq!((record.before(record.turns.len()).rules.handicap, record.handicap_turns), (handicap, turns));
+    }
+    let record = record("(;HA[7]KM[0]RU[jp];W[cc])");
+    assert_eq!(record.before(0).position().stones(Color::Black), points("D4 D10 D16 K10 Q4 Q10 Q16"));
+    assert!(record.assumptions[0].contains("star points"));
+}
+
+#[test]
+fn the_moves_before_an_illegal_one_are_kept() {
+    let record = record("(;SZ[9];B[cc];W[gg];AB[aa]B[gg];W[dd])");
+    assert_eq!((record.turns.len(), record.before(2).position().occupied()), (2, points("C7 G3")));
+    assert!(record.cut_short.unwrap().to_string().contains("move 3, Black G3, is illegal"));
 }
 
 #[test]
@@ -94,7 +137,9 @@ fn a_fault_is_named_with_its_place() {
         ("(;SZ[big])", "'SZ[big]' cannot be read"),
         ("(;KM[6.3])", "'6.3' is not a komi"),
         ("(;KM[NaN])", "'NaN' is not a komi"),
-        ("(;HA[4];W[dd])", "a handicap of 4, but no AB"),
+        ("(;HA[3];W[dd])", "a handicap of 3, but no AB"),
+        ("(;C[é] ?)", "column 8: '?)' cannot stand here"),
+        ("(;C[é;B[dd];W[pp])", "runs on into the next property"),
         ("(;AB[aa]AW[ab][ba])", "leave A19 without a liberty"),
         (&format!("(;{})", ";B[];W[]".repeat(1001)), "more than 2000 moves"),
         (&"(;".repeat(1_000_000), "more than 10000 nodes"),
@@ -111,20 +156,19 @@ fn a_broken_game_of_a_collection_costs_no_other() {
 }
 
 fn with_notes(bytes: &[u8], turns: &[usize]) -> Vec<u8> {
+    let document = Document::new(bytes.into());
     let mut added = Vec::new();
-    for record in read_all(bytes).into_iter().flatten() {
+    for record in document.games(Overrides::default()).flatten() {
         let note = |&turn| Note {
             turn,
             is_very_bad: false,
             comment: "a]".into(),
             variations: vec![(vec![Move::Pass], turn.to_string())],
         };
-        added.extend(additions(
-            &record,
-            &Vec::from_iter(turns.iter().filter(|&&turn| turn < record.turns.len()).map(note)),
-        ));
+        added
+            .extend(edits(&record, &Vec::from_iter(turns.iter().filter(|&&turn| turn < record.turns.len()).map(note))));
     }
-    annotated(bytes, added)
+    document.edited(added)
 }
 
 #[test]
@@ -137,11 +181,38 @@ fn notes_join_the_comments_marks_and_variations_that_are_there() {
         ),
         ("(;;B[aa](;W[bb])(;W[cc]))", "(;(;B[aa]@BM[1](;W[bb]@BM[1])(;W[cc])(;W[]C[1]))(;B[]C[0]))"),
         (";GM[1]B[aa])", "(;GM[1]B[aa]@BM[1])"),
+        ("(\nTE[cup]B[aa])", "(\n;TE[cup]B[aa]@BM[1])"),
+        (r"(;\r\nB[aa]\r\n)", "(;\r\nB[aa]@BM[1]\r\n)"),
+        ("(;CA[gb2312]PB[好]B[aa])", "(;CA[UTF-8]PB[好]B[aa]@BM[1])"),
+        ("(PB[好]B[aa])", "(;CA[UTF-8]PB[好]B[aa]@BM[1])"),
         ("(;;GM[1]B[aa])", "(;;GM[1]B[aa]@BM[1])"),
     ] {
         let once = with_notes(before.as_bytes(), &[0, 1]);
         assert_eq!(String::from_utf8_lossy(&once), after.replace('@', "C[Torres: a\\]]"));
         assert_eq!(with_notes(&once, &[0, 1]), once);
+    }
+}
+
+#[test]
+fn names_and_comments_keep_their_bytes_in_any_charset() {
+    use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, ISO_2022_JP, SHIFT_JIS, WINDOWS_1251};
+    for (charset, words) in [
+        (SHIFT_JIS, "これも可能"),
+        (SHIFT_JIS, "表"),
+        (SHIFT_JIS, "ゾ"),
+        (EUC_JP, "井山裕太"),
+        (ISO_2022_JP, "ぽ"),
+        (GBK, "柯洁診"),
+        (BIG5, "許功"),
+        (EUC_KR, "신진서"),
+        (WINDOWS_1251, "Илья"),
+    ] {
+        for declared in [String::new(), format!("CA[{}]", charset.name()), "CA[UTF-8]".into()] {
+            let game = |note, mark| format!("(;{declared}PB[{words}]B[aa]C[{words}{note}]{mark};W[bb]C[{words}])");
+            let written = with_notes(&charset.encode(&game("", "")).0, &[0]);
+            assert_eq!(written, *charset.encode(&game("\n\nTorres: a\\]", "BM[1]")).0, "{words} {declared}");
+            assert_eq!(summary(&written), "B A19, W B18", "{words} {declared}");
+        }
     }
 }
 
@@ -174,7 +245,7 @@ proptest! {
         let mut kept = written.iter();
         prop_assert!(bytes.iter().all(|byte| kept.any(|other| other == byte)));
         let moves = |bytes: &[u8]| -> Vec<String> {
-            summary(bytes).split(" | ").filter(|game| !game.starts_with("line")).map(String::from).collect()
+            summary(bytes).split(" | ").filter_map(|game| game.split("line").next()).map(String::from).collect()
         };
         prop_assert_eq!(moves(&written), moves(&bytes));
     }

@@ -1,8 +1,8 @@
-//! Adds marks, comments and variations to a file, and changes none of its bytes.
+//! Adds marks, comments and variations to a game.
 
 use sgf_parse::go::Prop;
 
-use super::{Record, outline::Outline};
+use super::{Edit, Record, outline::Outline};
 use crate::rules::{Color, Move};
 
 const SIGNATURE: &str = "Torres: ";
@@ -78,12 +78,12 @@ fn variation(first: Color, moves: &[Move], comment: &str, size: u8) -> String {
     text + ")"
 }
 
-/// Each text to add, with its offset. Those with the same offset are in their order. A move that Torres has annotated
-/// before is left alone.
-pub fn additions(record: &Record, notes: &[Note]) -> Vec<(usize, String)> {
+/// The notes, and the repairs that the game needs. Those at the same offset are in their order. A move that Torres has
+/// annotated before is left alone.
+pub fn edits(record: &Record, notes: &[Note]) -> Vec<Edit> {
     let mut notes = Vec::from_iter(notes.iter().filter(|note| !record.turns[note.turn].anchor.is_annotated));
     notes.sort_by_key(|note| note.turn);
-    let mut additions = Vec::from_iter(record.missing_opening.map(|offset| (offset, "(".into())));
+    let mut additions = Vec::new();
     let mut closings = Vec::new();
     for note in notes {
         let turn = &record.turns[note.turn];
@@ -107,18 +107,6 @@ pub fn additions(record: &Record, notes: &[Note]) -> Vec<(usize, String)> {
     }
     // The variations of a later move lie inside those of an earlier one.
     additions.extend(closings.into_iter().rev());
-    additions
-}
-
-/// The file that the records were read from, with their [`additions`].
-pub fn annotated(bytes: &[u8], mut additions: Vec<(usize, String)>) -> Vec<u8> {
-    additions.sort_by_key(|&(offset, _)| offset);
-    let (mut output, mut done) = (Vec::new(), 0);
-    for (offset, text) in additions {
-        output.extend(&bytes[done..offset]);
-        output.extend(text.as_bytes());
-        done = offset;
-    }
-    output.extend(&bytes[done..]);
-    output
+    let additions = additions.into_iter().map(|(offset, text)| Edit::insert(offset, text));
+    record.repairs.iter().cloned().chain(additions).collect()
 }

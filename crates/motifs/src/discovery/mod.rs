@@ -71,7 +71,7 @@ fn read_journal(path: PathBuf) -> Result<Journal, DiscoveryError> {
 fn describe_empty(reply: &Reply, proposer: &Proposer) -> String {
     let answer = proposer.hide_key(reply.answer().trim());
     if reply.is_cut_off {
-        "was cut off, so the model may need a longer context".into()
+        "was cut off, so the model may need a longer context or a higher --max-tokens".into()
     } else if answer.is_empty() {
         "was empty".into()
     } else {

@@ -9,13 +9,10 @@ use super::{
     Chunk,
     remarks::{Place, Remarks},
     split::{Extent, LARGEST_GAME_MIB},
-    token::{Token, tag, tokens},
+    token::{Token, double_forfeit, tag, tokens},
+    variant::Variant,
 };
 use crate::{NotationError, from_setup, has_chess960_rights, is_castling, is_null_move, parse_fen_in, parse_move};
-
-/// Values of the `Variant` tag, in lower case and without spaces.
-const STANDARD: [&str; 5] = ["", "standard", "normal", "chess", "fromposition"];
-const CHESS960: [&str; 5] = ["chess960", "fischerandom", "fischerrandom", "fischerrandomchess", "freestyle"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -30,6 +27,8 @@ pub enum Cause {
     Notation(#[from] NotationError),
     #[error("the variant '{0}' has other rules")]
     Variant(String),
+    #[error("the variant has a start of its own, but the game has no FEN tag")]
+    NoStart,
     #[error("the game has the castling of Chess960, but no tag [Variant \"Chess960\"]")]
     Chess960,
     #[error("a null move leaves the king in check")]
@@ -100,7 +99,7 @@ struct Reader<'a> {
     line: MainLine,
     position: Chess,
     plies: usize,
-    is_chess960: bool,
+    variant: Variant,
     /// The value of the FEN tag.
     fen: String,
 }
@@ -109,9 +108,11 @@ impl Reader<'_> {
     /// The error comes with its offset.
     fn read(&mut self) -> Result<(), (usize, Cause)> {
         let (mut depth, mut opened_at) = (0_usize, 0);
+        let forfeit = double_forfeit(self.bytes);
         for (token, range) in tokens(self.bytes) {
             let at = range.start;
             match token {
+                Token::Word if Some(at) == forfeit => {}
                 Token::Tag => self.take_tag(range).map_err(|cause| (at, cause))?,
                 Token::Word if depth == 0 => self.take_move(range).map_err(|cause| (at, cause))?,
                 Token::UnclosedComment => return Err((at, Cause::OpenComment)),
@@ -131,17 +132,13 @@ impl Reader<'_> {
         if name.eq_ignore_ascii_case(b"FEN") && !value.is_empty() {
             self.fen = value.into_owned();
         } else if name.eq_ignore_ascii_case(b"Variant") {
-            let variant = value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-            self.is_chess960 = CHESS960.contains(&variant.as_str());
-            if !self.is_chess960 && !STANDARD.contains(&variant.as_str()) {
-                return Err(Cause::Variant(excerpt(&value)));
-            }
+            self.variant = Variant::named(&value).ok_or_else(|| Cause::Variant(excerpt(&value)))?;
         } else {
             return Ok(());
         }
         // The two tags come in either order.
         if !self.fen.is_empty() {
-            self.position = parse_fen_in(CastlingMode::from_chess960(self.is_chess960), &self.fen)?;
+            self.position = parse_fen_in(CastlingMode::from_chess960(self.variant == Variant::Chess960), &self.fen)?;
             self.line.start = self.position.clone();
         }
         Ok(())
@@ -149,6 +146,9 @@ impl Reader<'_> {
 
     fn take_move(&mut self, range: Range<usize>) -> Result<(), Cause> {
         let text = String::from_utf8_lossy(&self.bytes[range.clone()]);
+        if self.variant == Variant::OwnStart && self.fen.is_empty() {
+            return Err(Cause::NoStart);
+        }
         self.plies += 1;
         if is_null_move(&text) {
             self.position = after_null_move(&self.position).ok_or(Cause::NullInCheck)?;
@@ -160,7 +160,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let legal = match parse_move(&self.position, &text) {
-            Err(_) if !self.is_chess960 && is_castling(&text) && has_chess960_rights(&self.fen) => {
+            Err(_) if self.variant != Variant::Chess960 && is_castling(&text) && has_chess960_rights(&self.fen) => {
                 return Err(Cause::Chess960);
             }
             read => read?,

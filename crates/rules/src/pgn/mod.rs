@@ -7,6 +7,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 mod token;
+mod variant;
 mod write;
 
 pub use game::MainLine;

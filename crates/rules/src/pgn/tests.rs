@@ -31,6 +31,30 @@ fn with_note(text: &str, comment: &str) -> String {
 }
 
 #[test]
+fn a_result_is_no_move_however_it_is_written() {
+    for result in ["0.5-0.5", "0,5–0,5", ".5-.5", "½:½", "1/2-0", "0:0", "1f-0f", "+:-", "-/-", "0-0", "0-0 {late}"]
+    {
+        let tag = format!("[Result \"{}\"]\n\n", result.split(' ').next().unwrap());
+        assert_eq!(read(format!("{tag}{result}\n\n{tag}1. e4 {result}").as_bytes()), ["", "1. e4"], "{result}");
+    }
+    let forfeit = "[Result \"0-0\"] [FEN \"k7/8/8/8/8/8/8/4K2R w K - 0 1\"]";
+    for (moves, due) in [("0-0", ""), ("1.0-0", "1. O-O"), ("1. 0-0 0-0", "1. O-O"), ("0-0 *", "1. O-O")] {
+        assert_eq!(read(format!("{forfeit} {moves}").as_bytes()), [due], "{moves}");
+    }
+    assert_eq!(read(with_note("[Result \"0-0\"] 1. e4 0-0", "hm").as_bytes()), ["1. e4"]);
+}
+
+#[test]
+fn a_variant_that_only_changes_the_start_is_read_if_the_start_is_given() {
+    let start = "[FEN \"nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN w - - 0 1\"]";
+    for variant in ["Odds Chess", "Knight odds", "wild/2", "wild/8a"] {
+        assert_eq!(read(format!("[Variant \"{variant}\"] {start} 1. Ng3 *").as_bytes()), ["1. Ng3"]);
+        assert!(read(format!("[Variant \"{variant}\"] 1. e4 *").as_bytes())[0].contains("no FEN tag"));
+    }
+    assert!(read(format!("[Variant \"wild/23\"] {start} 1. Ng3 *").as_bytes())[0].contains("other rules"));
+}
+
+#[test]
 fn games_are_read_as_people_save_them() {
     let castles = "[FEN \"k7/8/8/8/8/8/8/4K2R w K - 0 1\"]\n\n1. O-O Kb7 *\n";
     for text in [

@@ -22,7 +22,10 @@ pub enum Token {
 
 /// The byte order mark, and the spaces of web pages and typeset text.
 const WIDE_SPACES: [&str; 6] = ["\u{feff}", "\u{a0}", "\u{2009}", "\u{200b}", "\u{202f}", "\u{3000}"];
-const RESULTS: [&str; 9] = ["1-0", "0-1", "1/2-1/2", "*", "1/2", "½-½", "½", "1:0", "0:1"];
+/// One side's part of a result. `F` marks a forfeit.
+const SCORES: [&str; 9] = ["0", "1", "1/2", "½", "0.5", "0,5", ".5", "0F", "1F"];
+/// In bytes.
+const LONGEST_RESULT: usize = 16;
 
 /// How many bytes of spacing the text starts with.
 fn spacing(text: &[u8]) -> Option<usize> {
@@ -88,7 +91,21 @@ fn loose_tag_length(text: &[u8]) -> usize {
     text.len()
 }
 
+/// `0-0` is left out, as only the whole game can tell a double forfeit from castling.
+fn is_result(word: &str) -> bool {
+    let word = plain_dashes(word).to_ascii_uppercase();
+    match word.split_once(':').or(word.split_once('-')) {
+        _ if ["*", "1/2", "½", "+:-", "-:+", "-:-", "-/-"].contains(&word.as_str()) => true,
+        Some((white, black)) => word != "0-0" && SCORES.contains(&white) && SCORES.contains(&black),
+        None => false,
+    }
+}
+
 fn word(text: &[u8]) -> (Token, usize) {
+    let short = word_end(&text[..text.len().min(LONGEST_RESULT)], 1);
+    if !text[0].is_ascii_alphabetic() && is_result(&String::from_utf8_lossy(&text[..short])) {
+        return (Token::Result, short);
+    }
     let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let dots = text[digits..].iter().take_while(|&&byte| byte == b'.').count();
     if dots > 0 {
@@ -107,7 +124,6 @@ fn word(text: &[u8]) -> (Token, usize) {
     }
     let word = String::from_utf8_lossy(&text[..length]);
     let token = match &*word {
-        word if RESULTS.contains(&plain_dashes(word).as_str()) => Token::Result,
         word if is_null_move(word) => Token::Word,
         _ if digits == length => Token::Number,
         word if is_mark(word) => Token::Glyph,
@@ -130,4 +146,28 @@ pub fn tag(text: &[u8]) -> (&[u8], &[u8]) {
         (Some(first), Some(last)) => (name, &rest[first..=last]),
         _ => (name, &[]),
     }
+}
+
+/// The offset of a last `0-0` that is the result of a double forfeit: the `Result` tag says so, or there is no move
+/// and no position in which it could be castling.
+pub fn double_forfeit(game: &[u8]) -> Option<usize> {
+    let is_zeros = |text: &[u8]| plain_dashes(&String::from_utf8_lossy(text)) == "0-0";
+    let mut is_declared = false;
+    let mut may_castle = false;
+    let mut follows_number = false;
+    let mut last_word = None;
+    for (token, range) in tokens(game).filter(|(token, _)| *token != Token::Comment) {
+        may_castle |= last_word.take().is_some();
+        if token == Token::Tag {
+            let (name, value) = tag(&game[range]);
+            is_declared |= name.eq_ignore_ascii_case(b"Result") && is_zeros(value);
+            may_castle |= name.eq_ignore_ascii_case(b"FEN");
+        } else if token == Token::Word {
+            may_castle |= follows_number;
+            last_word = Some((range, follows_number));
+        }
+        follows_number = token == Token::Number;
+    }
+    let (range, is_numbered) = last_word?;
+    (is_zeros(&game[range.clone()]) && !is_numbered && (is_declared || !may_castle)).then_some(range.start)
 }

@@ -5,7 +5,7 @@ use shakmaty::{Chess, KnownOutcome, Move, Position};
 use super::{
     Chunk, Place,
     remarks::SIGNATURE,
-    token::{Token, tokens},
+    token::{Token, double_forfeit, tokens},
 };
 use crate::{after_line, fen, numbered_line};
 
@@ -36,6 +36,7 @@ fn wrapped(text: &str) -> String {
 
 /// The chunk with the notes, which are in the order of their moves.
 pub fn annotated(chunk: &Chunk, notes: &[Note]) -> Vec<u8> {
+    let forfeit = if notes.is_empty() { None } else { double_forfeit(&chunk.bytes) };
     let mut insertions = Vec::new();
     for note in notes {
         let Place { glyph_at, note_at } = note.place;
@@ -44,7 +45,9 @@ pub fn annotated(chunk: &Chunk, notes: &[Note]) -> Vec<u8> {
         let comment = note.comment.replace(['{', '['], "(").replace(['}', ']'], ")");
         let text = wrapped(&format!("{{{SIGNATURE} {comment}}} ({})", numbered_line(&note.position, &note.better)));
         let rest = &chunk.bytes[note_at..];
-        let resumes = tokens(rest).next().is_some_and(|(token, _)| token == Token::Word);
+        let resumes = tokens(rest)
+            .next()
+            .is_some_and(|(token, range)| token == Token::Word && Some(note_at + range.start) != forfeit);
         let ending = if resumes && note.position.turn().is_white() {
             format!("\n{}...", note.position.fullmoves())
         } else if rest.starts_with(b"\n") {
