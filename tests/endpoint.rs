@@ -171,7 +171,10 @@ fn a_socks_proxy_is_obeyed() {
 fn a_certificate_is_trusted_if_the_user_names_it_and_a_bad_one_is_not_tried_again() {
     let [own, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap());
     let key = own.signing_key.serialize_der().try_into().unwrap();
-    let builder = rustls::ServerConfig::builder().with_no_client_auth();
+    #[expect(deprecated, reason = "the client uses it too")]
+    let provider = rustls::crypto::ring::default_provider().into();
+    let builder = rustls::ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+    let builder = builder.unwrap().with_no_client_auth();
     let config = std::sync::Arc::new(builder.with_single_cert(vec![own.cert.der().clone()], key).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("https://{}", listener.local_addr().unwrap());

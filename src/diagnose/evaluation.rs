@@ -84,7 +84,7 @@ fn first_choice(position: &Chess, search: &mut Search) -> Move {
 
 impl EvaluationReport {
     pub fn new(ending: &Material, positions: usize, tables: &Tablebase, step: &dyn Fn()) -> Result<Self, Error> {
-        let (mut rng, mut evaluator, mut search) = (fastrand::Rng::with_seed(1), Evaluator::new(), Search::new(1));
+        let (mut rng, mut evaluator, mut search) = (fastrand::Rng::with_seed(1), Evaluator::widest(), Search::new(1));
         let (mut signs, mut choices, mut misses, mut done) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let result_in = |position: &Chess| tables.probe_wdl_after_zeroing(position).map(result_of);
         while done < positions {

@@ -131,17 +131,18 @@ pub fn deepen(
     let moves = guide.as_ref().map_or_else(|| task.allowed.clone(), Guide::candidates);
     // Pruning can hide a mate until well past its own depth.
     let mate_depth = limits.mate.map(|moves| moves.saturating_mul(3).saturating_add(8));
+    let strength = settings.strength.map(|strength| strength.in_position(task.game.position()));
     let request = Request {
         game,
         moves: &moves,
         lines: settings.lines,
         depth: limits.depth.or(mate_depth).unwrap_or(MAX_DEPTH),
-        nodes: limits.nodes.unwrap_or(u64::MAX).min(settings.strength.map_or(u64::MAX, |strength| strength.nodes)),
-        threads: if settings.strength.is_some() { 1 } else { settings.search_threads },
+        nodes: limits.nodes.unwrap_or(u64::MAX).min(strength.map_or(u64::MAX, |strength| strength.nodes)),
+        threads: if strength.is_some() { 1 } else { settings.search_threads },
         fifty_move_rule: task.oracle.fifty_move_rule(),
         oracle: answer.is_some().then_some(task.oracle),
         uses_results: guide.as_ref().is_none_or(Guide::lacks_distances),
-        noise: settings.strength.map_or(Noise::default(), |strength| strength.noise),
+        noise: strength.map_or(Noise::default(), |strength| strength.noise),
     };
     let budget = task.budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));
     let must_stop = &|| signals.is_past(budget.map(|budget| budget.hard)) || is_overtaken();

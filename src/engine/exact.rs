@@ -83,7 +83,7 @@ fn rival(ranked: &[Record]) -> Option<&Record> {
 
 /// The move network's own order, with no table behind it and so with no claim of a mate.
 pub fn unaided(task: &Task<'_>) -> Option<Analysis> {
-    let score = Score::Centipawns(in_centipawns(Evaluator::new().evaluate(task.game.position())));
+    let score = Score::Centipawns(in_centipawns(Evaluator::widest().evaluate(task.game.position())));
     let mut analysis = Analysis::default();
     for (legal, network) in opinion(task)?.moves {
         if task.allowed.contains(&legal) && analysis.records.len() < task.settings.lines {

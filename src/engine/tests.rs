@@ -302,8 +302,7 @@ fn a_limited_strength_finishes_the_mates_that_its_rating_knows() {
     for (ending, elo) in [("KQK", 1000), ("KQK", 1500), ("KRK", 1400), ("KRK", 1800)].repeat(4) {
         let mut weak = engine();
         weak.configure(|settings| settings.strength = Some(Strength::at(elo, rng.u64(..))));
-        let start = std::iter::repeat_with(|| random_position(&ending.parse().unwrap(), &mut rng));
-        let mut game = Game::new(start.into_iter().find(|position| position.turn() == Color::White).unwrap());
+        let mut game = Game::new(random_position(&ending.parse().unwrap(), Color::White, &mut rng));
         while !game.position().is_game_over() && !game.is_over(true) {
             let mover = if game.position().turn() == Color::White { &mut weak } else { &mut defender };
             let analysis = mover.think(&game, &depth(100), &Signals::new(false), &|_| ());

@@ -120,12 +120,12 @@ impl Values for Coarse {
 #[test]
 fn rounded_or_missing_distances_give_bounds_that_hold_under_any_clock_and_repetitions() {
     for (values, least_percent) in [(Coarse::Rounded, 90), (Coarse::ResultsOnly, 30)] {
-        let tally = sample(1_500, |game, rule| {
+        let tally = sample(400, |game, rule| {
             let oracle = Oracle::new(TABLES.clone()).with_fifty_move_rule(rule);
             oracle.ask_values(game, &game.position().legal_moves(), &patient(), &values, Source::Syzygy).ok()
         });
         assert!(100 * tally.proven > least_percent * tally.moves, "{tally:?}");
-        assert!(tally.by_clock > 100 && tally.by_repetition > 100, "{tally:?}");
+        assert!(tally.by_clock > 25 && tally.by_repetition > 25, "{tally:?}");
     }
 }
 

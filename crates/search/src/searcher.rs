@@ -81,7 +81,7 @@ impl<'a> Searcher<'a> {
             shared,
             history,
             tables: Tables::new(shared.request),
-            evaluator: Evaluator::new(),
+            evaluator: Evaluator::widest(),
             frames: vec![frame; MAX_PLY + 1],
             must_stop,
             nodes: 0,

@@ -70,7 +70,7 @@ pub struct Evaluator {
 
 impl Evaluator {
     /// Uses the widest vectors that this processor has.
-    pub fn new() -> Self {
+    pub fn widest() -> Self {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt") {
             return Self { has_avx2: true, ..Self::baseline() };
@@ -88,7 +88,7 @@ impl Evaluator {
     pub fn evaluate(&mut self, position: &Chess) -> i32 {
         #[cfg(target_arch = "x86_64")]
         if self.has_avx2 {
-            // SAFETY: only `Evaluator::new` sets the flag, after detecting the three features.
+            // SAFETY: only `Evaluator::widest` sets the flag, after detecting the three features.
             return unsafe { self.run_with_avx2(position) };
         }
         self.run(position)

@@ -23,7 +23,7 @@ fn the_incremental_integers_give_what_tract_computes_from_the_file() {
     assert!(FILE.len() < 1 << 20);
     let graph = tract_onnx::onnx().model_for_read(&mut &*FILE).unwrap();
     let plan = graph.into_optimized().unwrap().into_runnable().unwrap();
-    let (mut widest, mut baseline) = (Evaluator::new(), Evaluator::baseline());
+    let (mut widest, mut baseline) = (Evaluator::widest(), Evaluator::baseline());
     let mut buckets = [0; BUCKETS];
     for position in positions(8) {
         let (board, mut input) = (position.board(), vec![0_f32; 2 * FEATURES]);
@@ -44,7 +44,7 @@ fn the_incremental_integers_give_what_tract_computes_from_the_file() {
 
 #[test]
 fn a_mirror_image_and_a_swap_of_colours_have_the_same_value() {
-    let mut evaluator = Evaluator::new();
+    let mut evaluator = Evaluator::widest();
     for position in positions(3) {
         let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal).into_mirrored();
         (setup.castling_rights, setup.ep_square) = (shakmaty::Bitboard::EMPTY, None);
