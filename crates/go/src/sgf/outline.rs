@@ -11,6 +11,7 @@ use super::{
 };
 
 const MOST_NODES: usize = 10_000;
+const ROOT_PROPERTIES: [&str; 3] = ["GM[", "FF[", "CA["];
 /// Fox leaves these escapes between properties, and what they stand for.
 const ESCAPED_SPACES: [(&str, &str); 2] = [("\\r", "\r"), ("\\n", "\n")];
 
@@ -61,7 +62,7 @@ fn starts_with_any(bytes: &[u8], starts: &[&str]) -> bool {
 
 /// Whether a node with a property that only a root has starts here.
 fn is_root(bytes: &[u8]) -> bool {
-    starts_with_any(bytes, &[";GM[", ";FF[", ";CA["])
+    bytes.strip_prefix(b";").is_some_and(|node| starts_with_any(node, &ROOT_PROPERTIES))
 }
 
 fn after_space(mut bytes: &[u8]) -> &[u8] {
@@ -75,19 +76,24 @@ fn after_space(mut bytes: &[u8]) -> &[u8] {
 }
 
 /// Nihon Ki-in, Sina, Cyberoro and Tygem leave out the root's semicolon.
-fn is_bare_root(bytes: &[u8]) -> bool {
-    matches!(bytes, [first, second, b'[', ..] if first.is_ascii_alphabetic() && second.is_ascii_alphabetic())
+fn is_first_node(bytes: &[u8]) -> bool {
+    match bytes {
+        [b';', ..] => true,
+        [first, second, b'[', ..] => first.is_ascii_alphabetic() && second.is_ascii_alphabetic(),
+        _ => false,
+    }
 }
 
-/// Whether a tree whose first node can only be a root starts here.
+/// Whether a tree whose first node is such a root starts here.
 fn opens_root(bytes: &[u8]) -> bool {
-    bytes.strip_prefix(b"(").map(after_space).is_some_and(|node| is_root(node) || is_bare_root(node))
+    let Some(node) = bytes.strip_prefix(b"(").map(after_space) else { return false };
+    starts_with_any(node.strip_prefix(b";").unwrap_or(node), &ROOT_PROPERTIES)
 }
 
 /// The offset of the next game's `(`, or of its `;` if it has none.
 pub fn game_start(bytes: &[u8], from: usize) -> Option<usize> {
     (from..bytes.len()).find(|&at| match bytes[at] {
-        b'(' => after_space(&bytes[at + 1..]).starts_with(b";") || opens_root(&bytes[at..]),
+        b'(' => is_first_node(after_space(&bytes[at + 1..])),
         _ => is_root(&bytes[at..]),
     })
 }
