@@ -28,7 +28,7 @@ def play(args: argparse.Namespace, folder: Path) -> str:
     if args.empty:
         cache = [f"option.CachePath={folder / 'cache'}"]
     command = [args.fastchess, "-rounds", str(args.games // 2), "-repeat", "-concurrency", str(args.concurrency)]
-    command += ["-engine", "name=Torres", f"cmd={args.torres}", "tc=10+0.1", *cache]
+    command += ["-engine", "name=Torres", f"cmd={args.torres}", f"tc={args.clock}", *cache]
     # With a margin, so that no game is cut short by the opponent's flag.
     command += ["-engine", "name=Stockfish", f"cmd={args.stockfish}", f"tc={args.stockfish_clock}", "timemargin=2000"]
     command += [
@@ -49,10 +49,11 @@ def main() -> None:
     parser.add_argument("stockfish", type=program)
     parser.add_argument("fastchess", type=program)
     parser.add_argument("course", type=Path, help="an EPD file; its five-man positions are played from both sides")
-    parser.add_argument("filled", type=lambda name: Path(name).absolute(), help="a cache that `solve all5` has filled")
+    parser.add_argument("filled", type=lambda name: Path(name).absolute(), help="filled by `solve all5 --no-mate`")
     parser.add_argument("--empty", action="store_true", help="play from an empty cache, and only judge by the other")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--concurrency", type=int, default=2)
+    parser.add_argument("--clock", default="10+0.1")
     parser.add_argument("--stockfish-clock", default="10+0.1")
     args = parser.parse_args()
     tally: Counter[str] = Counter()

@@ -46,7 +46,7 @@ fn an_unwritable_cache_costs_only_time() {
 fn a_kill_during_a_write_leaves_no_bad_table_and_no_litter() {
     let cache = tempfile::tempdir().unwrap();
     // Writing takes much of this solve's time, so some of these kills fall in a write.
-    for files in [1, 3, 6, 12, 20, 30] {
+    for files in [1, 3, 6, 12, 17, 19] {
         let mut child = solver(cache.path()).spawn().unwrap();
         while names(cache.path()).len() < files && child.try_wait().unwrap().is_none() {}
         child.kill().and_then(|()| child.wait()).unwrap();
@@ -96,7 +96,7 @@ fn a_win_that_the_clock_spoils_is_a_draw_with_its_mate_distance() {
 }
 
 #[test]
-fn analysis_of_five_men_comes_in_stages_and_a_limit_does_not_wait() {
+fn analysis_of_five_men_comes_in_stages_and_a_short_clock_does_not_wait() {
     let options = "setoption name CachePath value off\n";
     let mut engine = Live::start();
     let output = engine.ask(&format!("{options}position fen {BLOCKED}\ngo mate 99"), "bestmove");
@@ -104,11 +104,52 @@ fn analysis_of_five_men_comes_in_stages_and_a_limit_does_not_wait() {
     assert!(stages[0].is_some() && stages.is_sorted(), "{output}");
     // This one would take minutes.
     let slow = "position fen 8/1p6/8/k7/8/8/P6P/K7 w - - 0 1";
-    for limit in ["depth 3", "nodes 500", "movetime 20", "wtime 500 btime 500"] {
+    for limit in ["movetime 20", "wtime 500 btime 500"] {
         assert!(!engine.ask(&format!("{slow}\ngo {limit}"), "bestmove").contains("score mate"));
     }
     engine.ask("go infinite", "info string solving");
     engine.ask("stop", "bestmove");
+}
+
+#[test]
+fn a_depth_a_node_count_and_a_long_clock_wait_for_the_result() {
+    for limit in ["depth 1", "nodes 10", "wtime 3600000 btime 3600000"] {
+        let output = converse(&format!("setoption name CachePath value off\nposition fen {BLOCKED}\ngo {limit}\n"));
+        assert!(output.contains("score cp 199") || output.contains("score mate"), "{output}");
+    }
+}
+
+#[test]
+fn a_repetition_with_five_men_and_no_pawns_costs_no_win() {
+    let start = "8/8/5BB1/8/4K3/3n4/3k4/8 b - - 40 60";
+    let repeated = "d3b4 f6d4 b4d3 d4f6 d3b4 f6d4 b4d3";
+    let rest = "d4g7 d3c5 e4d5 c5d3 d5d4 d3e1 g7f6 e1c2 d4d5 c2e3 d5e4 e3c2 g6f7 c2b4 f6d8 d2c2 e4e3 b4c6 d8f6 c6a7 f7e8 \
+                c2b3 e3d4 b3b4 f6e7 b4a5 d4c5 a5a6 e8d7 a6b7";
+    let output = converse(&format!(
+        "setoption name CachePath value off\nposition fen {start} moves {repeated} {rest}\ngo depth 1\n"
+    ));
+    let listing = json(&["probe", "8/nk1BB3/8/2K5/8/8/8/8 w - - 77 79", "--no-mate", "--no-cache"]);
+    let played = listing["moves"].as_array().unwrap().iter().find(|listed| listed["uci"] == best_moves(&output)[0]);
+    assert!(
+        played.unwrap()["result"] == "win" && output.contains("score cp 199") && !output.contains("MiB"),
+        "{output}"
+    );
+}
+
+#[test]
+fn with_six_men_and_a_clock_the_ending_that_comes_next_is_solved_on_the_opponents_time() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut engine = Live::start();
+    let position = "position fen 8/k7/3p4/3P2K1/2P3n1/8/8/8 w - - 0 1";
+    engine.ask(
+        &format!("setoption name CachePath value {}\n{position}\ngo wtime 3000 btime 3000", cache.path().display()),
+        "bestmove",
+    );
+    let has_results = || names(cache.path()).iter().any(|name| name == "KPPvKP.wdl.v3");
+    assert!((0..3000).any(|_| has_results() || {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        false
+    }));
 }
 
 #[test]

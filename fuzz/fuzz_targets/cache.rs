@@ -27,7 +27,7 @@ static SOUND: Lazy<Sound> = Lazy::new(|| {
     let fen: Fen = "8/8/3K4/1p6/1P6/8/8/7k w - - 0 1".parse().unwrap();
     let position: Chess = fen.into_position(CastlingMode::Standard).unwrap();
     let dtm = open(&folder).probe_dtm(&position).unwrap();
-    let path = folder.path().join("KPvKP-b4b5.dtm.v2");
+    let path = folder.path().join("KPvKP.dtm.v3");
     Sound { bytes: fs::read(&path).unwrap(), folder, position, dtm, path }
 });
 

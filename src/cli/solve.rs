@@ -16,6 +16,9 @@ pub struct Arguments {
     /// Up to five men; `all` means the 35 endings of three and four men, and `all5` the 110 of five
     #[arg(required = true, value_name = "ENDING")]
     endings: Vec<String>,
+    /// Solve only the results, which is all that perfect play needs ahead of a game
+    #[arg(long)]
+    no_mate: bool,
     #[command(flatten)]
     tables: TableArguments,
     /// Print JSON
@@ -100,7 +103,9 @@ pub fn run(arguments: &Arguments) -> Fallible {
     let start = Instant::now();
     let endings = endings(&arguments.endings)?;
     let mut report = Report { endings: Vec::new(), seconds: 0.0 };
-    for (ending, statistics) in endings.iter().zip(arguments.tables.tables().statistics(&endings)?) {
+    let tables = arguments.tables.tables();
+    let figures = if arguments.no_mate { tables.solve_results(&endings) } else { tables.statistics(&endings) }?;
+    for (ending, statistics) in endings.iter().zip(figures) {
         let [white, black] = Color::ALL.map(|side| Side::new(&statistics, side));
         report.endings.push(Ending {
             ending: ending.to_string(),

@@ -10,9 +10,12 @@ use std::{
 };
 
 use shakmaty::{Bitboard, ByColor, ByRole, Chess, Position};
-use torres_oracle::{Detail, Obstacle, Oracle, Patience, Wait};
-use torres_rules::Game;
+use torres_oracle::{Detail, Obstacle, Oracle, Patience, QUICK_MEN, Wait};
+use torres_rules::{Game, men};
 use torres_tablebase::{Cancel, Error, Material, Progress};
+
+/// How many captures away a position may be, for its ending to be solved ahead.
+pub const MOST_CAPTURES_AHEAD: usize = 2;
 
 pub enum Step {
     Endings(Vec<Material>),
@@ -67,6 +70,10 @@ impl Slice {
     fn of(position: &Chess) -> Self {
         Self(position.board().material(), position.board().pawns())
     }
+
+    fn men(&self) -> usize {
+        self.0.iter().flatten().map(|&count| usize::from(count)).sum()
+    }
 }
 
 #[derive(Default)]
@@ -101,9 +108,15 @@ impl Background {
         self.shared = Arc::default();
     }
 
+    /// Whether the job is for an ending that this position may soon turn into.
+    pub fn is_ahead_of(&self, position: &Chess) -> bool {
+        let Some(slice) = self.slice.as_ref().filter(|slice| slice.men() > QUICK_MEN) else { return false };
+        (slice.men() + 1..=slice.men() + MOST_CAPTURES_AHEAD).contains(&men(position))
+    }
+
     /// Ends a job that this position does not need.
     pub fn follow(&mut self, position: &Chess) {
-        if self.slice.as_ref().is_some_and(|slice| *slice != Slice::of(position)) {
+        if self.slice.as_ref().is_some_and(|slice| *slice != Slice::of(position)) && !self.is_ahead_of(position) {
             self.cancel();
         }
     }

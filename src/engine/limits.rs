@@ -12,6 +12,8 @@ use torres_tablebase::Cancel;
 const MOVES_AHEAD: u32 = 20;
 /// Kept on the clock, since a busy machine can hold up a process for a tenth of a second and more.
 const RESERVE: Duration = Duration::from_millis(250);
+/// Kept on the clock after a wait for a proof, which may not come.
+const RESERVE_AFTER_PROOF: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
@@ -23,6 +25,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Stop on finding a mate in this many moves.
     pub mate: Option<u32>,
+    /// Whether a search to a depth or a node count first waits for a result that the tables can prove.
+    pub waits_for_result: bool,
     /// Choose among these only, unless there are none.
     pub moves: Vec<Move>,
     /// Ends an analysis that has no [`Signals`] of its own.
@@ -35,12 +39,30 @@ pub struct Budget {
     pub soft: Duration,
     /// Stop at once after this.
     pub hard: Duration,
+    /// Wait this long for a solve that proves the result. It makes the later moves free, so it may take a large share.
+    pub proof: Duration,
+    /// The end of any search that follows such a wait.
+    pub last: Duration,
 }
 
 impl Budget {
-    /// Gives the search its usual time after `waited` has gone on tables, as far as the hard limit allows.
+    /// Gives the search its usual time after `waited` has gone on tables, as far as the clock allows.
     pub(super) fn after(self, waited: Duration) -> Self {
-        Self { soft: self.soft.saturating_add(waited).min(self.hard), ..self }
+        let hard = self.hard.saturating_add(waited).min(self.last);
+        Self { soft: self.soft.saturating_add(waited).min(hard), hard, ..self }
+    }
+
+    fn fixed(time: Duration) -> Self {
+        Self { soft: time, hard: time, proof: time * 2 / 3, last: time }
+    }
+
+    fn min(self, other: Self) -> Self {
+        Self {
+            soft: self.soft.min(other.soft),
+            hard: self.hard.min(other.hard),
+            proof: self.proof.min(other.proof),
+            last: self.last.min(other.last),
+        }
     }
 }
 
@@ -74,13 +96,16 @@ impl Limits {
             let moves = self.moves_to_go.filter(|&moves| moves > 0).map_or(MOVES_AHEAD, |moves| moves.min(40));
             let share = left / moves + self.increment[us] * 3 / 4;
             let hard = (share * 3).min(if moves == 1 { left * 3 / 4 } else { left / 3 });
-            Budget { soft: (share * 3 / 5).min(hard), hard }
+            let proof = (left.saturating_sub(RESERVE_AFTER_PROOF) * 2 / 3).max(hard * 2 / 3);
+            Budget {
+                soft: (share * 3 / 5).min(hard),
+                hard,
+                proof,
+                last: (proof + hard / 3).min(left * 3 / 4).max(hard),
+            }
         });
-        let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
-        match (by_clock, fixed) {
-            (Some(budget), Some(time)) => Some(Budget { soft: budget.soft.min(time), hard: budget.hard.min(time) }),
-            (budget, time) => budget.or(time.map(|time| Budget { soft: time, hard: time })),
-        }
+        let fixed = self.move_time.map(|time| Budget::fixed(time.saturating_sub(overhead).max(time / 2)));
+        by_clock.into_iter().chain(fixed).reduce(Budget::min)
     }
 }
 
@@ -182,8 +207,9 @@ mod tests {
                 moves_to_go: rng.choice([None, Some(0), Some(1), Some(2), Some(300)]).unwrap(),
                 ..Limits::default()
             };
-            let Budget { soft, hard } = limits.budget(Color::White, overhead).unwrap().after(waited);
-            assert!(soft <= hard && hard <= clock.saturating_sub(overhead) * 3 / 4 && Some(hard) <= limits.move_time);
+            let Budget { soft, hard, proof, last } = limits.budget(Color::White, overhead).unwrap().after(waited);
+            assert!(soft <= hard && hard <= last && proof <= last);
+            assert!(last <= clock.saturating_sub(overhead) * 3 / 4 && Some(last) <= limits.move_time);
         }
     }
 
@@ -197,7 +223,7 @@ mod tests {
                 increment: ByColor::new_with(|_| increment),
                 ..Limits::default()
             };
-            clock -= limits.budget(Color::White, overhead).unwrap().hard + Duration::from_millis(1);
+            clock -= limits.budget(Color::White, overhead).unwrap().last + Duration::from_millis(1);
             assert!(clock > Duration::from_millis(200), "{clock:?}");
             clock += increment;
         }

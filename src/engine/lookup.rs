@@ -16,6 +16,9 @@ use super::{
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 /// Start at most this many solves for each `go`.
 const MOST_JOBS: u32 = 2;
+/// A solve's estimate is rough, and a wait is not wasted even if it ends too soon. So the engine waits while the
+/// estimate is within this many times what the clock can spare.
+const ESTIMATE_SLACK: f64 = 1.5;
 
 pub struct Lookup<'a> {
     task: &'a Task<'a>,
@@ -31,6 +34,8 @@ pub struct Lookup<'a> {
     next: Option<Work>,
     /// Set once an answer has every move and its line, so that no search is needed.
     complete: Option<Analysis>,
+    /// Whether some move is known to keep the result.
+    has_result: bool,
     /// Whether no solve will bring a better answer.
     is_done: bool,
 }
@@ -50,6 +55,7 @@ impl<'a> Lookup<'a> {
             answer: None,
             next: None,
             complete: None,
+            has_result: false,
             is_done: false,
         };
         lookup.poll();
@@ -94,9 +100,36 @@ impl<'a> Lookup<'a> {
         }
     }
 
+    /// Polls until the result is proven, unless the solve's pace shows that the clock cannot spare that long.
+    pub fn wait_for_result(&mut self) {
+        let &Task { budget, signals, .. } = self.task;
+        let mut first_seen = None;
+        while !self.is_done && !self.has_result && !signals.is_past(budget.map(|budget| budget.proof)) {
+            self.background.wait(self.seen.unwrap_or(0));
+            self.poll();
+            let (Some(budget), Some(spent)) = (budget, signals.spent()) else { continue };
+            let Some(done) = self.background.status().progress.map(|progress| progress.done) else { continue };
+            // A job may solve in several steps, each with a count of its own.
+            let (start, done_before) = first_seen.filter(|&(_, earlier)| earlier <= done).unwrap_or((spent, done));
+            first_seen = Some((start, done_before));
+            let pace = (done - done_before) / (spent - start).as_secs_f64();
+            let reach = pace * ESTIMATE_SLACK * budget.proof.saturating_sub(spent).as_secs_f64();
+            if spent - start > budget.soft && done + reach < 1.0 {
+                return;
+            }
+        }
+    }
+
+    /// Ends a solve for a later position, which would hold up the small tables that a proof needs.
+    pub fn give_way_to_proof(&mut self) {
+        if self.background.is_ahead_of(self.task.game.position()) {
+            self.background.cancel();
+        }
+    }
+
     /// Reports whatever is new: an answer, progress or a failure.
     pub fn poll(&mut self) {
-        self.pause_if_pondering();
+        self.pause_if_due();
         if self.is_done {
             return;
         }
@@ -117,7 +150,7 @@ impl<'a> Lookup<'a> {
         if self.is_done && own_failure.is_none() {
             return;
         }
-        if status.is_running && status.steps_done > 0 && self.jobs == 0 && !self.is_complete() {
+        if status.is_running && status.steps_done > 0 && self.jobs == 0 && !self.has_result {
             // A job for an earlier position has gone on to mate distances, and this position still lacks its result.
             self.background.cancel();
             self.seen = Some(0);
@@ -135,8 +168,10 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    fn pause_if_pondering(&self) {
-        self.background.pause(!self.task.settings.solves_in_background && self.task.signals.is_pondering());
+    /// A solve for a later position never competes with the search, and any other only if the settings let it.
+    fn pause_if_due(&self) {
+        let is_idle = !self.task.settings.solves_in_background && self.task.signals.is_pondering();
+        self.background.pause(is_idle || self.background.is_ahead_of(self.task.game.position()));
     }
 
     fn wants_solve(&self) -> bool {
@@ -153,7 +188,7 @@ impl<'a> Lookup<'a> {
         let steps = details.iter().map(|&detail| Step::Game(Box::new(game.clone()), detail)).collect();
         self.jobs += 1;
         self.background.start(self.task.oracle, game.position(), steps);
-        self.pause_if_pondering();
+        self.pause_if_due();
     }
 
     /// Asks what the oracle has at hand. It fails if the tables do.
@@ -177,6 +212,7 @@ impl<'a> Lookup<'a> {
                 self.said_trouble.push(trouble);
             }
         }
+        self.has_result = self.is_complete() || !answer.is_complete() && answer.has_a_sure_move();
         self.next = answer.next;
         self.answer = Some(answer);
         outcome

@@ -45,8 +45,9 @@ impl<'a> Task<'a> {
         self.reporter.say(message);
     }
 
-    /// The tables may take two thirds of the most that the move can have, which leaves a third to the search.
+    /// From now on, the tables may take two thirds of what the move has left, which leaves a third to the search.
     pub fn table_time(&self) -> Option<Duration> {
-        self.budget.map(|budget| budget.hard * 2 / 3)
+        let spent = self.signals.spent().unwrap_or_default();
+        self.budget.map(|budget| spent + budget.after(spent).hard.saturating_sub(spent) * 2 / 3)
     }
 }

@@ -9,7 +9,7 @@ use torres_tablebase::{Error, Options};
 use super::{
     analyst::{Analyst, EngineError, require_a_move},
     background::Background,
-    choice::choose,
+    choice::{choose, solve_ahead},
     deepening::deepen,
     exact,
     limits::{Limits, Signals},
@@ -119,6 +119,7 @@ impl Engine {
         }
         let mut analysis = choose(&task, search, background);
         task.reporter.finish(&mut analysis);
+        solve_ahead(&task, &analysis, background);
         background.pause(!settings.solves_in_background);
         analysis
     }

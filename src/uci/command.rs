@@ -122,6 +122,7 @@ pub fn position(arguments: &str, mode: CastlingMode) -> Result<Box<Game>, String
 fn go(words: &[&str]) -> Go {
     let keyword = |word: &str| GO_WORDS.into_iter().find(|known| word.eq_ignore_ascii_case(known));
     let mut go = Go::default();
+    go.limits.waits_for_result = true;
     let mut words = words.iter().copied().peekable();
     while let Some(word) = words.next() {
         let mut argument = || words.next_if(|next| keyword(next).is_none());

@@ -124,6 +124,16 @@ impl Answer {
         self.probe.is_some()
     }
 
+    /// Whether some move is proven to be as good as any and, in a win, to make progress.
+    pub fn has_a_sure_move(&self) -> bool {
+        let best = Bounds::of_best(self.moves.iter().map(|proven| proven.bounds)).exact();
+        let is_sure = |proven: &ProvenMove| {
+            proven.bounds.exact() == best
+                && (best == Some(Outcome::Draw) || proven.dtz.is_some() || proven.dtm.is_some())
+        };
+        best.is_some() && self.moves.iter().any(is_sure)
+    }
+
     /// Whether every move's result on the board is known, so that any two moves can be compared without a search.
     pub fn knows_every_move(&self) -> bool {
         self.source.is_some() && self.moves.iter().all(|proven| proven.on_board.is_some())

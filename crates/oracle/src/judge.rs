@@ -32,6 +32,11 @@ pub trait Values {
 
     /// Of a position that is not drawn.
     fn plies(&self, position: &Chess) -> Result<Plies, Obstacle>;
+
+    /// Plies to zeroing that the winner can keep to without meeting a `drawn` position, if the source knows of any.
+    fn plies_avoiding(&self, _position: &Chess, _drawn: &[Chess]) -> Result<Option<u32>, Obstacle> {
+        Ok(None)
+    }
 }
 
 /// Whether a win on the board is one in the game.
@@ -130,7 +135,15 @@ impl<'a> Judge<'a> {
         }
         let mut detour =
             Detour { winner, drawn: &case.drawn, nearest_drawn, path: Vec::new(), lookups_left: MOST_LOOKUPS };
-        self.follow(&mut detour, &case.position, plies, case.plies_left)
+        let win = self.follow(&mut detour, &case.position, plies, case.plies_left)?;
+        if matches!(win, Win::Unknown) && plies.most > nearest_drawn {
+            match self.values.plies_avoiding(&case.position, &case.drawn) {
+                Ok(Some(plies)) if plies <= case.plies_left => return Ok(Win::Stands(plies)),
+                Ok(_) => {}
+                Err(obstacle) => drop(self.lack.get_or_insert(obstacle)),
+            }
+        }
+        Ok(win)
     }
 
     /// Whether the winner gets from a position with this distance to zeroing, within the plies that are `left`.

@@ -67,6 +67,19 @@ impl Oracle {
         self.tables.endings_ahead(position)
     }
 
+    /// The first position of a line of play that would take a long solve, unless a capture ends it at once.
+    pub fn first_unsolved(&self, position: &Chess, line: &[Move]) -> Option<Chess> {
+        let mut position = position.clone();
+        for (ply, &legal) in line.iter().enumerate() {
+            position.play_unchecked(legal);
+            let is_passing = line.get(ply + 1).is_some_and(|next| next.is_capture());
+            if self.tables.work(&position) == Some(Work::LongSolve) && !is_passing {
+                return self.wdl_at_hand(&position).is_none().then_some(position);
+            }
+        }
+        None
+    }
+
     /// What is proven of the game and each of its moves, as far as the patience allows.
     pub fn ask(&self, game: &Game, patience: &Patience) -> Answer {
         self.ask_among(game, &game.position().legal_moves(), patience)
@@ -125,7 +138,8 @@ impl Oracle {
                 Err(obstacle) => obstacles.push(obstacle),
             }
         }
-        if let Ok(answer) = self.ask_values(game, moves, patience, &self.tables, Source::Tables) {
+        let tables = Tables::new(self.tables.handle(position, patience));
+        if let Ok(answer) = self.ask_values(game, moves, patience, &tables, Source::Tables) {
             return Answer { next: solve, ..answer };
         }
         if solve.is_none() && is_pawn_ending(position) {

@@ -51,8 +51,15 @@ impl Tables {
         patience: &Patience,
         obstacles: &mut Vec<Obstacle>,
     ) -> Result<Answer, Error> {
-        let handle = self.handle(game.position(), patience);
+        let mut handle = self.handle(game.position(), patience);
         let metric = if patience.detail == Detail::Results { Metric::Dtz } else { Metric::Dtm };
+        if is_costly_to_correct(game) {
+            handle.probe_dtz(game.position())?;
+            if metric == Metric::Dtm && patience.wait == Wait::Fully {
+                handle.probe_dtm(game.position())?;
+            }
+            handle = handle.solved_only();
+        }
         let mut probe = handle.probe_game(game, metric);
         let work = self.work(game.position()).unwrap_or(Work::LongSolve);
         let mut next = None;
@@ -94,6 +101,14 @@ impl Tables {
     }
 }
 
+/// Five men without pawns are too large to solve again exactly, with the repeated positions as draws. If the
+/// tablebase's short search does not settle them, they are judged as [`Values`].
+fn is_costly_to_correct(game: &Game) -> bool {
+    let position = game.position();
+    let is_plain = position.board().pawns().is_empty() && !position.castles().any();
+    men(position) > QUICK_MEN && is_plain && game.seen_twice().next().is_some()
+}
+
 fn proven_move(probed: &ProbedMove) -> ProvenMove {
     ProvenMove {
         legal: probed.legal,
@@ -121,5 +136,9 @@ impl Values for Tables {
     fn plies(&self, position: &Chess) -> Result<Plies, Obstacle> {
         let plies = self.solved.probe_dtz(position)?.plies().unwrap_or(0);
         Ok(Plies { least: plies, most: plies })
+    }
+
+    fn plies_avoiding(&self, position: &Chess, drawn: &[Chess]) -> Result<Option<u32>, Obstacle> {
+        Ok(self.solving.probe_dtz_avoiding(position, drawn)?.plies())
     }
 }

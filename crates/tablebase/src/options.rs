@@ -23,8 +23,8 @@ pub struct Options {
     /// The folder that keeps solved tables for later processes. The default is `torres` in the platform's
     /// cache folder. Any trouble with it costs only the time to solve again.
     pub cache: Option<PathBuf>,
-    /// The cache's cap in MiB, 2,048 by default. The tables used least recently go first. A solve may pass the cap
-    /// until it ends.
+    /// The cache's cap in MiB, 2,048 by default. Distances go before results, and those used least recently go
+    /// first. A solve may pass the cap until it ends.
     pub cache_mib: u64,
     /// The memory for tables and for solving, in MiB. The default, 1,024, is enough for every ending.
     pub memory_mib: usize,

@@ -37,7 +37,7 @@ pub struct LongestMate {
 pub struct Statistics {
     /// By side to move.
     pub to_move: ByColor<Counts>,
-    /// By winner.
+    /// By winner. There is none if only the results were asked for.
     pub longest: ByColor<Option<LongestMate>>,
     /// The time spent on the ending itself, added up over tables that threads solved side by side.
     pub took: Duration,

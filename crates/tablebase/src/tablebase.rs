@@ -5,11 +5,8 @@ use std::{cmp::Reverse, sync::Arc};
 use shakmaty::{Chess, Move, Position};
 
 use crate::{
-    Cancel, Dtm, Dtz, Error, Game, Material, Metric, Options, Probe, Progress, Statistics, Wdl,
-    rules::{Resolver, with_en_passant},
-    schedule::Access,
-    storage::Store,
-    value::Distance,
+    Cancel, Dtm, Dtz, Error, Game, Material, Metric, Options, Probe, Progress, Statistics, Wdl, rules::Resolver,
+    schedule::Access, storage::Store, value::Distance,
 };
 
 /// Endgame tables that are solved on demand.
@@ -136,20 +133,28 @@ impl Tablebase {
         Ok(self.distance(position, Metric::Dtz)?.dtz())
     }
 
+    /// A distance to zeroing that the winner can keep to without meeting any of the `drawn` positions, such as those
+    /// that a game has seen twice. It is a draw if none is found.
+    ///
+    /// This is a bound: without pawns, the winner also avoids the mirror images of those positions. In return it fits
+    /// the default memory budget, where [`probe_game`](Self::probe_game) may need 4,400 MiB for the exact answer.
+    pub fn probe_dtz_avoiding(&self, position: &Chess, drawn: &[Chess]) -> Result<Dtz, Error> {
+        self.resolver.access.store.admit(position.board().occupied().count())?;
+        Ok(self.resolver.distance_avoiding(position, drawn)?.dtz())
+    }
+
     /// The distance to mate.
     pub fn probe_dtm(&self, position: &Chess) -> Result<Dtm, Error> {
         Ok(self.distance(position, Metric::Dtm)?.dtm())
     }
 
     /// The distance to mate if its table is already open, which is quick enough to ask at every node of a search.
-    /// Positions with castling rights get no answer.
+    /// Positions with castling rights get no answer, and with five men one side to move may get none.
     pub fn peek_dtm(&self, position: &Chess) -> Option<Dtm> {
         if !self.covers(position) || position.castles().any() {
             return None;
         }
-        with_en_passant(position, Metric::Dtm, &mut |position, _| self.resolver.access.peek(position).ok_or(()))
-            .ok()
-            .map(Distance::dtm)
+        self.resolver.peek(position).map(Distance::dtm)
     }
 
     /// Every legal move of a game with its verdict, under the clock and the repetitions so far.
@@ -182,8 +187,8 @@ impl Tablebase {
         Ok(best.map(|probed| probed.legal).collect())
     }
 
-    /// Solves every position of these endings and of all that they can turn into: the distance to mate and, where a
-    /// mate takes more than fifty moves, the distance to zeroing.
+    /// Solves every position of these endings and of all that they can turn into: the result and the distance to
+    /// mate.
     pub fn solve(&self, endings: &[Material]) -> Result<(), Error> {
         self.statistics(endings).map(drop)
     }
@@ -197,6 +202,12 @@ impl Tablebase {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn statistics(&self, endings: &[Material]) -> Result<Vec<Statistics>, Error> {
-        self.resolver.access.statistics(endings)
+        self.resolver.access.statistics(endings, Metric::Dtm)
+    }
+
+    /// The same with no distance to mate, which takes a fraction of the time and of the cache. These results are all
+    /// that perfect play needs from other endings.
+    pub fn solve_results(&self, endings: &[Material]) -> Result<Vec<Statistics>, Error> {
+        self.resolver.access.statistics(endings, Metric::Wdl)
     }
 }

@@ -14,6 +14,7 @@ use shakmaty::{Bitboard, Color, Piece, Role, Square};
 use super::{
     material::{Material, OTHERS},
     placement::{Man, Placement},
+    row::{EMPTY, Row},
     symmetry::{Symmetry, TRIANGLE, triangle_lane},
 };
 
@@ -220,6 +221,12 @@ impl Slice {
                 Square::new(if self.is_folded && i == self.pieces() { TRIANGLE[digit].into() } else { digit as u32 });
         }
         Placement { men }
+    }
+
+    /// The legal positions of a row. It has none if its twins are in the order that is not stored.
+    pub fn legal_row(self, row: usize, turn: Color) -> Row {
+        let is_stored = !self.has_twins() || row % 64 < row / 64 % 64;
+        if is_stored { self.placement(64 * row).legal_row(0, turn) } else { EMPTY }
     }
 
     /// How many positions on the board an entry of this lane stands for.

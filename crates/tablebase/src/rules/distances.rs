@@ -7,7 +7,7 @@ use shakmaty::{Chess, Color, Move, Position, Role};
 use super::{
     game::{Game, repetition_key},
     plain::by_move,
-    repetition::{Correction, Question},
+    repetition::Correction,
     resolver::Resolver,
 };
 use crate::{Error, Metric, value::Distance};
@@ -53,12 +53,8 @@ impl Distances {
         if let Some(known) = &self.corrections[metric as usize][attacker as usize] {
             return Ok(known.clone());
         }
-        let (resolver, mut question) = (&self.resolver, Question { attacker, metric, drawn: Vec::new() });
-        for position in &self.repeated {
-            if question.plies(position, resolver.distance(position, metric)?).is_some() {
-                question.drawn.push(position.clone());
-            }
-        }
+        let resolver = &self.resolver;
+        let question = resolver.question(attacker, metric, &self.repeated)?;
         let mut correction = resolver.recall(|known| known.serves(&question, &self.root));
         if correction.is_none() && !question.drawn.is_empty() {
             let mut plain = |position: &Chess, metric| resolver.distance(position, metric);

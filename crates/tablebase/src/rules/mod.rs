@@ -3,12 +3,12 @@
 mod castling;
 mod distances;
 mod game;
+mod halves;
 mod plain;
 mod probe;
 mod repetition;
 mod resolver;
 
 pub use game::{Game, repetition_key};
-pub(crate) use plain::with_en_passant;
 pub use probe::{Probe, ProbedMove};
 pub(crate) use resolver::Resolver;

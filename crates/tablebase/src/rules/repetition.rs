@@ -7,15 +7,15 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use rustc_hash::FxHashMap;
-use shakmaty::{Chess, Color, EnPassantMode, Position, PositionError, attacks};
+use shakmaty::{CastlingMode, Chess, Color, EnPassantMode, Position, PositionError, Setup, attacks};
 
 use super::{
     game::{after, repetition_key},
     plain::by_move,
 };
 use crate::{
-    Error, Metric,
-    index::Placement,
+    Error, MAX_MEN, Metric,
+    index::{Placement, Slice},
     schedule::Access,
     solver::Drawn,
     storage::{Key, Table},
@@ -45,6 +45,8 @@ enum Answer {
     /// The distances that change, by key, as far as the position with this key needs them.
     Few(u64, FxHashMap<u64, u32>),
     Slice(Box<Table>),
+    /// The slice with its symmetry kept, so that the mirror images of the repeated positions are draws too.
+    WithImages(Box<Table>),
 }
 
 pub struct Correction {
@@ -59,16 +61,35 @@ impl Correction {
         let mut search = Search::new(&question, plain);
         // A caller that may not solve has little time, and leaves a long search to one that may.
         let rows = if access.may_solve { slice.rows() } else { slice.rows().min(4096) };
-        let answer = if search.run(position, rows.min(MOST_CHECKS), access)? {
+        let answer = if search.run(position, question.affordable(slice, rows.min(MOST_CHECKS)), access)? {
             Answer::Few(repetition_key(position), search.changed)
         } else {
-            Answer::Slice(access.solve_with_draws(Key { slice, metric: question.metric }, &question.entries())?.into())
+            Answer::Slice(
+                access.solve_with_draws(Key { slice, metric: question.metric }, &question.entries(false))?.into(),
+            )
         };
         Ok(Self { question, answer })
     }
 
+    /// Without pawns this takes a sixth of the memory of the exact solve. Its wins are true, but may be longer than
+    /// they need be, and it may miss some.
+    pub fn with_images(question: Question, position: &Chess, access: &Access) -> Result<Self, Error> {
+        let key = Key { slice: question.place(position).0.locate().slice, metric: question.metric };
+        let answer = Answer::WithImages(access.solve_with_draws(key, &question.entries(true))?.into());
+        Ok(Self { question, answer })
+    }
+
     pub fn serves(&self, question: &Question, position: &Chess) -> bool {
-        self.question == *question && !matches!(self.answer, Answer::Few(key, _) if key != repetition_key(position))
+        let is_exact = match self.answer {
+            Answer::Few(key, _) => key == repetition_key(position),
+            Answer::Slice(_) => true,
+            Answer::WithImages(_) => false,
+        };
+        is_exact && self.question == *question
+    }
+
+    pub fn serves_with_images(&self, question: &Question) -> bool {
+        matches!(self.answer, Answer::WithImages(_)) && self.question == *question
     }
 
     /// The plies to the attacker's win in a position of the slice, where the table has `plies`.
@@ -77,11 +98,11 @@ impl Correction {
             Answer::Few(_, changed) => {
                 Ok(Some(*changed.get(&repetition_key(position)).unwrap_or(&plies)).filter(|&plies| plies < OPEN))
             }
-            Answer::Slice(table) => {
+            Answer::Slice(table) | Answer::WithImages(table) => {
                 let (placement, king) = self.question.place(position);
                 let turn = Color::from_white(position.turn() == self.question.attacker);
                 table
-                    .probe(placement.locate_in(false), king, turn)
+                    .probe(placement.locate_in(table.key.slice.is_folded()), king, turn)
                     .map_err(|_| Error::OutOfMemory { needed_mib: 1, budget_mib: None })
             }
         }
@@ -93,10 +114,20 @@ impl Question {
         Placement::of(position.board(), self.attacker).expect("the position was admitted")
     }
 
-    /// Like pieces give a position several entries: one for each order of the men.
-    fn entries(&self) -> Vec<Drawn> {
+    /// Most tables of five men's mates lack one side to move, which makes a check about this much dearer.
+    fn affordable(&self, slice: Slice, checks: usize) -> usize {
+        if self.metric == Metric::Dtm && slice.men_count() == MAX_MEN { checks / 8 } else { checks }
+    }
+
+    /// Like pieces give a position several entries: one for each order of the men. In a slice that `folds`, a king on
+    /// the long diagonal doubles them.
+    fn entries(&self, folds: bool) -> Vec<Drawn> {
         let mut entries = Vec::new();
-        for position in &self.drawn {
+        let mut positions = self.drawn.clone();
+        if folds {
+            positions.extend(self.drawn.iter().filter_map(flipped));
+        }
+        for position in &positions {
             let (placement, king) = self.place(position);
             let mut orders = vec![placement];
             for last in 1..orders[0].men.len() {
@@ -108,7 +139,7 @@ impl Question {
                     }
                 }
             }
-            for location in orders.iter().map(|order| order.locate_in(false)) {
+            for location in orders.iter().map(|order| order.locate_in(folds)) {
                 let turn = Color::from_white(position.turn() == self.attacker);
                 entries.push(Drawn { turn, word: location.word, black_king: location.symmetry.square(king) });
             }
@@ -245,6 +276,16 @@ impl<'a> Search<'a> {
     }
 }
 
+/// A position without pawns, mirrored in a long diagonal.
+fn flipped(position: &Chess) -> Option<Chess> {
+    if position.board().pawns().any() {
+        return None;
+    }
+    let mut setup = Setup { board: position.board().clone(), turn: position.turn(), ..Setup::empty() };
+    setup.board.flip_diagonal();
+    setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok()
+}
+
 /// The positions from which a move that resets no clock leads here.
 fn predecessors(position: &Chess) -> Vec<Chess> {
     let (board, mut earlier) = (position.board(), Vec::new());
@@ -256,9 +297,7 @@ fn predecessors(position: &Chess) -> Vec<Chess> {
             let mut setup = setup.clone();
             setup.board.discard_piece_at(to);
             setup.board.set_piece_at(from, piece);
-            earlier.extend(
-                setup.position(shakmaty::CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok(),
-            );
+            earlier.extend(setup.position(CastlingMode::Standard).or_else(PositionError::ignore_impossible_check).ok());
         }
     }
     earlier
@@ -267,7 +306,7 @@ fn predecessors(position: &Chess) -> Vec<Chess> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Material, Options, index::Slice, storage::Store};
+    use crate::{Material, Options, rules::halves::Halves, storage::Store};
 
     #[test]
     fn correcting_a_few_positions_agrees_with_solving_again() {
@@ -276,7 +315,7 @@ mod tests {
         for (name, metric) in
             [("KRK", Metric::Dtm), ("KPK", Metric::Dtm), ("KPKP", Metric::Dtz), ("KRKP", Metric::Dtz)].repeat(30)
         {
-            let mut plain = |position: &Chess, metric| access.look_up(position, metric);
+            let mut plain = |position: &Chess, metric| Halves::default().look_up(&access, position, metric);
             let slice = rng.choice(Slice::all_of(&name.parse::<Material>().unwrap())).unwrap();
             let placement = slice.placement(rng.usize(..64 * slice.rows()));
             let king = rng.choice(Vec::from_iter(shakmaty::Bitboard(placement.legal(Color::White))));
@@ -300,7 +339,7 @@ mod tests {
                 continue;
             }
             let few = Correction { question: question.clone(), answer: Answer::Few(0, search.changed) };
-            let table = access.solve_with_draws(Key { slice, metric }, &question.entries()).unwrap();
+            let table = access.solve_with_draws(Key { slice, metric }, &question.entries(false)).unwrap();
             let whole = Correction { question: question.clone(), answer: Answer::Slice(table.into()) };
             for child in
                 root.legal_moves().into_iter().filter(|legal| !legal.is_zeroing()).map(|legal| after(&root, legal))

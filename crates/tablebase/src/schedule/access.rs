@@ -5,15 +5,14 @@ use std::{
     time::Duration,
 };
 
-use shakmaty::{Chess, Color, Position};
+use shakmaty::{Chess, Color, Position, Square};
 
 use super::run::{Run, Watch};
 use crate::{
     Cancel, Error, Material, Metric, Progress,
-    index::Placement,
+    index::{Location, Placement},
     solver::{Drawn, Tables},
-    storage::{Damaged, Key, Store, Table},
-    value::Distance,
+    storage::{Damaged, Keep, Key, Store, Table},
 };
 
 /// Tables of up to this many men take a millisecond. They are solved on the caller's thread, without waiting for a
@@ -30,6 +29,15 @@ pub struct Access {
     pub cancel: Cancel,
     pub watch: Option<Arc<Watch>>,
     pub may_solve: bool,
+    pub(super) keep: Keep,
+}
+
+/// What the table of one side's wins has for a position.
+pub enum Entry {
+    /// The plies to the win, if it is one.
+    Plies(Option<u32>),
+    /// The table has only the other side to move.
+    Absent,
 }
 
 /// The tables of both sides' wins.
@@ -41,31 +49,39 @@ fn keys(position: &Chess, metric: Metric) -> Vec<Key> {
         .collect()
 }
 
-/// Asks for the wins of each side that has more than a king, until one has the position.
-fn either_side<E>(
-    position: &Chess,
-    mut plies: impl FnMut(&Placement, shakmaty::Square, Color) -> Result<Option<u32>, E>,
-) -> Result<Distance, E> {
-    let board = position.board();
-    // The side with more men is the likelier winner.
-    let first =
-        Color::from_white(board.white().count() + usize::from(position.turn().is_white()) > board.black().count());
-    for attacker in [first, !first] {
-        if board.by_color(attacker).more_than_one()
-            && let Some((placement, king)) = Placement::of(board, attacker)
-        {
-            let attacks = position.turn() == attacker;
-            if let Some(plies) = plies(&placement, king, Color::from_white(attacks))? {
-                return Ok(Distance::decisive(attacks, plies));
-            }
+fn read(table: &Table, place: &Place) -> Result<Entry, Damaged> {
+    let &Place { location, king, turn } = place;
+    Ok(if table.holds(location, turn) { Entry::Plies(table.probe(location, king, turn)?) } else { Entry::Absent })
+}
+
+/// Where a position lies in the tables of one side's wins, in which that side is White.
+struct Place {
+    location: Location,
+    king: Square,
+    turn: Color,
+}
+
+impl Place {
+    /// `None` if the attacker has only a king, and so wins nothing.
+    fn of(position: &Chess, attacker: Color) -> Option<Self> {
+        if !position.board().by_color(attacker).more_than_one() {
+            return None;
         }
+        let (placement, king) = Placement::of(position.board(), attacker)?;
+        Some(Self { location: placement.locate(), king, turn: Color::from_white(position.turn() == attacker) })
     }
-    Ok(Distance::Draw)
 }
 
 impl Access {
     pub fn new(store: Store) -> Self {
-        Self { store: Arc::new(store), solving: Arc::default(), cancel: Cancel::new(), watch: None, may_solve: true }
+        Self {
+            store: Arc::new(store),
+            solving: Arc::default(),
+            cancel: Cancel::new(),
+            watch: None,
+            may_solve: true,
+            keep: Keep::ResultsAndDistances,
+        }
     }
 
     pub fn with_cancel(&self, cancel: Cancel) -> Self {
@@ -80,36 +96,28 @@ impl Access {
         Self { may_solve: false, ..self.clone() }
     }
 
-    /// What the tables hold for a position, whose castling and en passant rights they know nothing of.
-    pub fn look_up(&self, position: &Chess, metric: Metric) -> Result<Distance, Error> {
-        let distance = either_side(position, |placement, king, turn| {
-            let location = placement.locate();
-            let key = Key { slice: location.slice, metric };
-            for _ in 0..MOST_READS {
-                let table = match self.store.find(key) {
-                    Some(table) => table,
-                    None => {
-                        self.solve(key, |run| run.solve_all(&keys(position, metric)).and_then(|()| run.get(key)))?
-                    }
-                };
-                match table.probe(location, king, turn) {
-                    Ok(plies) => return Ok(plies),
-                    Err(damaged) => self.store.discard(damaged),
-                }
+    /// What the table of the attacker's wins has for a position. It knows nothing of castling and en passant rights.
+    pub fn entry(&self, position: &Chess, attacker: Color, metric: Metric) -> Result<Entry, Error> {
+        let Some(place) = Place::of(position, attacker) else { return Ok(Entry::Plies(None)) };
+        let key = Key { slice: place.location.slice, metric };
+        for _ in 0..MOST_READS {
+            let table = match self.store.find(key) {
+                Some(table) => table,
+                None => self.solve(key, |run| run.solve_all(&keys(position, metric)).and_then(|()| run.get(key)))?,
+            };
+            match read(&table, &place) {
+                Ok(entry) => return Ok(entry),
+                Err(damaged) => self.store.discard(damaged),
             }
-            Err(Error::Failed(format!("{key} cannot be read back from the cache")))
-        })?;
-        Ok(if metric == Metric::Wdl { distance.as_result() } else { distance })
+        }
+        Err(Error::Failed(format!("{key} cannot be read back from the cache")))
     }
 
-    /// The same for mate, from the tables that are open.
-    pub fn peek(&self, position: &Chess) -> Option<Distance> {
-        let plies = |placement: &Placement, king, turn| {
-            let location = placement.locate();
-            let table = self.store.peek(Key { slice: location.slice, metric: Metric::Dtm }).ok_or(())?;
-            table.probe(location, king, turn).map_err(|damaged: Damaged| self.store.discard(damaged))
-        };
-        either_side(position, plies).ok()
+    /// The same for mate, if the table is open.
+    pub fn peek(&self, position: &Chess, attacker: Color) -> Option<Entry> {
+        let Some(place) = Place::of(position, attacker) else { return Some(Entry::Plies(None)) };
+        let table = self.store.peek(Key { slice: place.location.slice, metric: Metric::Dtm })?;
+        read(&table, &place).map_err(|damaged| self.store.discard(damaged)).ok()
     }
 
     /// For long work above the tables: lets the watcher see it, and the token stop it.
@@ -134,7 +142,7 @@ impl Access {
             return Err(Error::NotSolved);
         }
         let run_on = |threads| {
-            let run = Run::new(&self.store, &self.cancel, self.watch.as_deref(), threads);
+            let run = Run::new(&self.store, &self.cancel, self.watch.as_deref(), threads, self.keep);
             let outcome = Error::catching(|| work(&run));
             if largest.slice.men_count() > INSTANT_MEN {
                 self.store.trim_cache();

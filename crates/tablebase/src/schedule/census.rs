@@ -4,39 +4,41 @@ use std::time::Duration;
 
 use shakmaty::{Color, Square};
 
-use super::{access::Access, run::Run};
+use super::{access::Access, plan, run::Run};
 use crate::{
     Error, LongestMate, Material, Metric, Statistics,
     index::Slice,
     solver::Tables,
-    storage::{Key, Summary},
+    storage::{Keep, Key, Summary},
 };
 
-fn mates_of(ending: &Material, attacker: Color) -> Vec<Key> {
+fn tables_of(ending: &Material, attacker: Color, metric: Metric) -> Vec<Key> {
     let slices = ending.attacked_by(attacker).map_or(Vec::new(), |half| Slice::all_of(&half));
-    slices.into_iter().map(|slice| Key { slice, metric: Metric::Dtm }).collect()
+    slices.into_iter().map(|slice| Key { slice, metric }).collect()
 }
 
 fn outcome(run: &Run<'_>, key: Key) -> Result<(Summary, Duration), Error> {
-    run.outcome(key).map_or_else(|| Ok((*run.get(key)?.summary(), Duration::ZERO)), Ok)
+    run.outcome(plan::to_solve(key)).map_or_else(|| Ok((*run.get(key)?.summary(), Duration::ZERO)), Ok)
 }
 
 impl Access {
-    /// Solves every distance to mate, and the distances to zeroing wherever a mate takes more than fifty moves.
-    pub fn statistics(&self, endings: &[Material]) -> Result<Vec<Statistics>, Error> {
+    /// Solves every result and, for [`Metric::Dtm`], every distance to mate.
+    pub fn statistics(&self, endings: &[Material], metric: Metric) -> Result<Vec<Statistics>, Error> {
         endings.iter().try_for_each(|ending| self.store.admit(ending.men()))?;
         let halves: Vec<[Vec<Key>; 2]> =
-            endings.iter().map(|ending| Color::ALL.map(|side| mates_of(ending, side))).collect();
-        let mates = halves.as_flattened().concat();
-        let Some(&largest) = mates.iter().max_by_key(|key| key.slice.men_count()) else {
+            endings.iter().map(|ending| Color::ALL.map(|side| tables_of(ending, side, metric))).collect();
+        let targets = halves.as_flattened().concat();
+        let Some(&largest) = targets.iter().max_by_key(|key| key.slice.men_count()) else {
             return Ok(vec![Statistics::default(); endings.len()]);
         };
-        self.solve(largest, |run| {
-            run.solve_all(&mates)?;
+        let mut access = self.clone();
+        access.keep = if metric == Metric::Dtm { Keep::ResultsAndDistances } else { Keep::Results };
+        access.solve(largest, |run| {
+            run.solve_all(&targets)?;
             let mut slow = Vec::new();
-            for &key in &mates {
-                if outcome(run, key)?.0.slow != Default::default() {
-                    slow.push(Key { metric: Metric::Dtz, ..key });
+            for &key in &targets {
+                if !outcome(run, key)?.0.gives_results(metric) {
+                    slow.push(Key { metric: Metric::Wdl, ..key });
                 }
             }
             run.solve_all(&slow)?;
@@ -59,14 +61,14 @@ fn add_up(run: &Run<'_>, halves: &[Vec<Key>; 2]) -> Result<Statistics, Error> {
             legal[!attacker as usize] += mates.legal.black;
             statistics.to_move[attacker].wins += mates.won.white;
             statistics.to_move[!attacker].losses += mates.won.black;
-            if mates.slow != Default::default() {
-                let (zeroing, also) = outcome(run, Key { metric: Metric::Dtz, ..key })?;
+            if mates.has_slow_wins() {
+                let (zeroing, also) = outcome(run, Key { metric: Metric::Wdl, ..key })?;
                 debug_assert_eq!(zeroing.won, mates.won, "both metrics find the same wins");
                 statistics.to_move[attacker].cursed_wins += zeroing.slow.white;
                 statistics.to_move[!attacker].blessed_losses += zeroing.slow.black;
-                took += also;
+                took += if key.metric == Metric::Dtm { also } else { Duration::ZERO };
             }
-            if mates.longest > longest.0 {
+            if key.metric == Metric::Dtm && mates.longest > longest.0 {
                 longest = (mates.longest, Some((key.slice, mates.longest_at)));
             }
             statistics.took += if is_repeat { Duration::ZERO } else { took };

@@ -5,4 +5,4 @@ mod census;
 mod plan;
 mod run;
 
-pub use access::Access;
+pub use access::{Access, Entry};

@@ -15,7 +15,7 @@ use super::plan;
 use crate::{
     Cancel, Error, Progress,
     solver::{self, Drawn, Job, Tables, Vectors, Workspace},
-    storage::{Damaged, Key, Reservation, Store, Summary, Table},
+    storage::{Damaged, Keep, Key, Reservation, Store, Summary, Table},
 };
 
 /// After this many damaged reads of one table, the disk is taken to damage whatever is written.
@@ -34,6 +34,7 @@ pub struct Run<'a> {
     cancel: &'a Cancel,
     watch: Option<&'a Watch>,
     threads: usize,
+    keep: Keep,
     /// In the units of [`plan::work`].
     total: AtomicU64,
     done: AtomicU64,
@@ -46,13 +47,14 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(store: &'a Store, cancel: &'a Cancel, watch: Option<&'a Watch>, threads: usize) -> Self {
+    pub fn new(store: &'a Store, cancel: &'a Cancel, watch: Option<&'a Watch>, threads: usize, keep: Keep) -> Self {
         let [total, done, shown] = Default::default();
         Self {
             store,
             cancel,
             watch,
             threads,
+            keep,
             total,
             done,
             shown,
@@ -120,7 +122,7 @@ impl<'a> Run<'a> {
         let start = Instant::now();
         let solution = solver::solve(&Job { key, drawn: &[], vectors: Vectors::widest(), tables: self }, workspace)?;
         let solving = start.elapsed();
-        let table = self.store.keep(key, solution.summary(), &solution);
+        let table = self.store.keep(key, solution.summary(), &solution, self.keep, self.cancel)?;
         log::info!("{key} is solved in {solving:?} and stored in {:?}", start.elapsed() - solving);
         self.solved.lock().unwrap_or_else(PoisonError::into_inner).insert(key, (*table.summary(), start.elapsed()));
         self.done.fetch_add(plan::work(key), Relaxed);
@@ -135,7 +137,7 @@ impl<'a> Run<'a> {
         self.idle_workspaces().take();
         let (_reserved, mut workspace) = (self.store.reserve(Workspace::bytes_for(key))?, Workspace::default());
         let solution = solver::solve(&Job { key, drawn, vectors: Vectors::widest(), tables: self }, &mut workspace)?;
-        Ok(self.store.in_memory(key, solution.summary(), &solution))
+        self.store.in_memory(key, solution.summary(), &solution, self.cancel)
     }
 
     /// The figures of a table that this run has solved, and the time that it took.
@@ -199,7 +201,7 @@ mod tests {
     #[test]
     fn every_vector_width_gives_the_same_tables() {
         let (store, cancel) = (Store::new(Options { cache: None, ..Options::default() }), Cancel::new());
-        let run = Run::new(&store, &cancel, None, 1);
+        let run = Run::new(&store, &cancel, None, 1, Keep::Results);
         for (name, metric) in [("KQKR", Metric::Dtm), ("KRKP", Metric::Dtz)] {
             let key = Key { slice: Slice::all_of(&name.parse().unwrap())[0], metric };
             let [narrow, wide] = [Vectors::BASELINE, Vectors::widest()].map(|vectors| {

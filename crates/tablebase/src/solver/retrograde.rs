@@ -42,7 +42,7 @@ pub struct Drawn {
 
 pub struct Job<'a> {
     pub key: Key,
-    /// These break the board's symmetry, so the slice must not be folded.
+    /// In a folded slice, each stands for its mirror images too.
     pub drawn: &'a [Drawn],
     pub vectors: Vectors,
     pub tables: &'a dyn Tables,
@@ -148,7 +148,6 @@ fn seed(job: &Job<'_>, lanes: &mut [Lane<'_>]) -> Result<(), Error> {
             Ok(job.each_lane(lanes, |lane| vectorized!(vectors, lane.list_captures(victim, table.as_deref()))))
         })?;
     }
-    debug_assert!(job.drawn.is_empty() || !slice.is_folded());
     for &Drawn { turn, word, black_king } in job.drawn {
         let (lane, block) = (word / 4096 / slice.blocks_in_lane(), word / 4096 % slice.blocks_in_lane());
         let (block, mut position) = (&mut lanes[lane].blocks[block], EMPTY);
@@ -229,7 +228,7 @@ impl Pages for Solution<'_> {
     fn copy(&self, turn: Color, first_row: usize, rows: usize, page: &mut Vec<Row>) -> usize {
         let (block, blocks) = (first_row / 64, self.slice.blocks_in_lane());
         let stored = &self.lanes[block / blocks].blocks[block % blocks].stored[turn].planes;
-        let mask = ((1 << rows) - 1) << (first_row % 64);
+        let mask = u64::MAX >> (64 - rows) << (first_row % 64);
         let depth = stored.iter().rposition(|plane| plane.filled & mask != 0).map_or(0, |top| top + 1);
         page.reserve_exact(rows * depth);
         for row in first_row..first_row + rows {

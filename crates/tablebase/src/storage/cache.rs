@@ -8,7 +8,10 @@ use std::{
     time::SystemTime,
 };
 
-use super::file::{Key, MAGIC, VERSION};
+use super::{
+    file::{self, MAGIC, VERSION},
+    key::Key,
+};
 use crate::Material;
 
 const UNFINISHED: &str = "torres-unfinished-";
@@ -34,11 +37,12 @@ pub struct CachedEnding {
     pub bytes: u64,
 }
 
-/// A file with the name of a table, of any version.
+/// A file with the name of a table, of this version or a later one.
 struct Entry {
     path: PathBuf,
     ending: Material,
     bytes: u64,
+    has_results: bool,
     used: SystemTime,
 }
 
@@ -65,13 +69,14 @@ impl Cache {
         self.shrink_to(0).map(drop)
     }
 
-    /// Deletes the tables used least recently until the rest fit in `limit` bytes, and returns their size.
+    /// Deletes files until the rest fit in `limit` bytes, and returns their size. Results are small, and every other
+    /// solve needs them, so distances go first. Among either, those used least recently go first.
     pub(super) fn shrink_to(&self, limit: u64) -> io::Result<u64> {
         let mut entries = self.entries()?;
         let mut total: u64 = entries.iter().map(|entry| entry.bytes).sum();
         if total > limit {
             entries.retain(|entry| is_table(&entry.path));
-            entries.sort_by_key(|entry| entry.used);
+            entries.sort_by_key(|entry| (entry.has_results, entry.used));
             total = entries.iter().map(|entry| entry.bytes).sum();
         }
         for entry in entries {
@@ -87,7 +92,7 @@ impl Cache {
         Ok(total)
     }
 
-    /// Also removes what killed processes left unfinished.
+    /// Also removes what killed processes left unfinished, and the tables of earlier releases.
     fn entries(&self) -> io::Result<Vec<Entry>> {
         let listing = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
@@ -99,40 +104,68 @@ impl Cache {
             let Some(metadata) = file.metadata().ok().filter(fs::Metadata::is_file) else { continue };
             if name.starts_with(UNFINISHED) {
                 remove_if_abandoned(&file.path());
-            } else if let Some(ending) = ending_in(&name) {
-                entries.push(Entry { path: file.path(), ending, bytes: metadata.len(), used: metadata.modified()? });
+            }
+            let Some((ending, version)) = read_name(&name) else { continue };
+            let path = file.path();
+            if version >= VERSION {
+                let has_results = name.contains(".wdl.");
+                entries.push(Entry { path, ending, bytes: metadata.len(), has_results, used: metadata.modified()? });
+            } else if is_table(&path) {
+                // Another process may have removed it first.
+                let _ = fs::remove_file(path);
             }
         }
         Ok(entries)
     }
 
     pub(super) fn path(&self, key: Key) -> PathBuf {
-        self.folder.join(format!("{key}.v{VERSION}"))
+        self.folder.join(file::name(key))
     }
 
-    /// Gives the file its name only once `write` has filled it.
-    pub(super) fn write<T>(&self, key: Key, write: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
+    /// The offset at which the table ends in its file.
+    pub(super) fn slot(&self, key: Key) -> io::Result<Option<u64>> {
+        file::read_slot(&mut File::open(self.path(key))?, key)
+    }
+
+    /// Adds a table to its file, in place of any that is there.
+    pub(super) fn save(&self, key: Key, table: &[u8]) -> io::Result<()> {
+        let path = self.path(key);
+        match self.slot(key) {
+            Ok(_) if file::is_shared(key) => return file::append(&path, key, table),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            _ => drop(fs::remove_file(&path)),
+        }
+        match self.create(&path, |file| file::fill(file, key, table)) {
+            // Another thread or process has just made the file.
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists && path.is_file() => match self.slot(key)? {
+                Some(_) => Ok(()),
+                None => file::append(&path, key, table),
+            },
+            outcome => outcome,
+        }
+    }
+
+    /// Gives the file its name only once `fill` has filled it.
+    fn create(&self, path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         #[cfg(target_os = "linux")]
         if let Ok(mut file) = nameless::create(&self.folder) {
-            let written = write(&mut file)?;
-            nameless::link(&file, &self.path(key))?;
-            return Ok(written);
+            fill(&mut file)?;
+            return nameless::link(&file, path);
         }
         let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
         // The lock shows other processes that the writer is alive. Not every file system has locks.
         let _ = file.as_file().try_lock();
-        let written = write(file.as_file_mut())?;
-        file.persist(self.path(key))?;
-        Ok(written)
+        fill(file.as_file_mut())?;
+        file.persist_noclobber(path)?;
+        Ok(())
     }
 }
 
-/// Reads names such as `KRPvKR-b7.dtm.v2`.
-fn ending_in(name: &str) -> Option<Material> {
+/// The ending and the version, from a name such as `KRPvKR.dtm.v3` or, in version 2, `KRPvKR-b7.dtm.v2`.
+fn read_name(name: &str) -> Option<(Material, u32)> {
     let (stem, version) = name.rsplit_once(".v")?;
-    version.parse::<u32>().ok()?;
-    stem.split(['-', '.']).next()?.parse().ok()
+    Some((stem.split(['-', '.']).next()?.parse().ok()?, version.parse().ok()?))
 }
 
 fn first_bytes(file: File) -> io::Result<Vec<u8>> {
@@ -171,12 +204,7 @@ mod nameless {
         Ok(file)
     }
 
-    /// A file that has the name already is damaged, or is another process's copy of the same table.
     pub fn link(file: &File, path: &Path) -> io::Result<()> {
-        let _ = std::fs::remove_file(path);
-        match rustix::fs::linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW) {
-            Err(rustix::io::Errno::EXIST) => Ok(()),
-            linked => Ok(linked?),
-        }
+        Ok(rustix::fs::linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
     }
 }

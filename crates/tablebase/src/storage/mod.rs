@@ -1,14 +1,20 @@
 //! Solved tables, in memory and on disk.
 
 mod cache;
-mod codec;
 mod file;
+mod format;
+mod key;
+mod packing;
+mod pages;
+mod planes;
+mod sides;
 mod store;
 mod table;
 mod values;
 
 pub use cache::{Cache, CachedEnding};
-pub use file::{Key, Summary};
-pub use store::{Reservation, Store};
-pub use table::{Damaged, Pages, Table};
+pub use key::{Key, Summary};
+pub use pages::Pages;
+pub use store::{Keep, Reservation, Store};
+pub use table::{Damaged, Table};
 pub use values::{PLANES, Values, planes_of, plies_of, stored_value};

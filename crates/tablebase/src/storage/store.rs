@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Write},
+    io,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError, RwLock,
         atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
@@ -10,19 +10,30 @@ use std::{
     time::SystemTime,
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     cache::Cache,
-    file::{Key, Summary},
-    table::{self, Damaged, Pages, Table},
+    file,
+    format::Format,
+    key::{Key, Summary},
+    packing::Packing,
+    pages::{Pages, ResultsOf},
+    table::{Damaged, Source, Table},
 };
-use crate::{Error, MAX_MEN, Metric, Options, index::Slice};
+use crate::{Cancel, Error, MAX_MEN, Metric, Options, index::Slice};
 
 /// Tables of fewer men are solved as fast as they are read.
 const CACHED_MEN: usize = 4;
 /// Other processes fill the cache too, so it is measured again after this many bytes.
 const REMEASURE_AFTER: u64 = 64 << 20;
+
+/// What goes into the cache of a table that has been solved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Results,
+    ResultsAndDistances,
+}
 
 #[derive(Default)]
 struct CacheUse {
@@ -47,6 +58,8 @@ pub struct Store {
     reserved_bytes: AtomicUsize,
     losses: AtomicUsize,
     cache_use: Mutex<CacheUse>,
+    /// Tables in the cache that cannot be read, with the offsets at which they end.
+    damaged: Mutex<FxHashMap<Key, u64>>,
 }
 
 /// A share of the memory budget, which is given back on drop.
@@ -78,7 +91,7 @@ impl Store {
         self.budget.store(options.memory_mib.saturating_mul(1 << 20), Relaxed);
         let old = std::mem::replace(&mut *lock(&self.options), options.clone());
         if old.cache != options.cache {
-            self.in_files().iter().for_each(|table| self.close(table.key));
+            self.in_files().iter().for_each(|table| drop(self.close(table.key)));
             *lock(&self.cache_use) = CacheUse::default();
         } else if options.cache_mib < old.cache_mib {
             self.trim_cache();
@@ -118,7 +131,7 @@ impl Store {
             if key.metric == Metric::Wdl { &[Metric::Wdl, Metric::Dtm, Metric::Dtz] } else { &[key.metric][..] };
         for &metric in metrics {
             match self.open(&cache, Key { metric, ..key }) {
-                Ok(table) if metric == key.metric || table.has_results() => return Some(self.insert(table)),
+                Ok(Some(table)) if metric == key.metric || table.has_results() => return Some(self.insert(table)),
                 Err(error) if error.kind() != io::ErrorKind::NotFound => log::warn!("cannot read {key}: {error}"),
                 _ => {}
             }
@@ -126,13 +139,24 @@ impl Store {
         None
     }
 
-    fn open(&self, cache: &Cache, key: Key) -> io::Result<Table> {
+    fn open(&self, cache: &Cache, key: Key) -> io::Result<Option<Table>> {
         let path = cache.path(key);
         // Marking a file as used needs the right to write, but a folder without it can still be read.
         let mut file = File::options().read(true).write(true).open(&path).or_else(|_| File::open(&path))?;
-        let index = Table::read_index(key, &mut file)?;
+        let Some(end) = file::read_slot(&mut file, key)?.filter(|&end| self.may_be_sound(key, end)) else {
+            return Ok(None);
+        };
+        let (format, start) = Format::read(key, &mut file, end).inspect_err(|_| self.note_damage(key, end))?;
         let _ = file.set_modified(SystemTime::now());
-        Ok(Table::in_file(key, index, path, &self.table_bytes))
+        Ok(Some(Table::new(key, format, Source::File { path, start, end }, &self.table_bytes)))
+    }
+
+    fn may_be_sound(&self, key: Key, end: u64) -> bool {
+        lock(&self.damaged).get(&key) != Some(&end)
+    }
+
+    fn note_damage(&self, key: Key, end: u64) {
+        lock(&self.damaged).insert(key, end);
     }
 
     fn insert(&self, table: Table) -> Arc<Table> {
@@ -143,47 +167,68 @@ impl Store {
         table
     }
 
-    /// Keeps a slice that has just been solved: in the cache if that works, and otherwise in memory.
-    pub fn keep(&self, key: Key, summary: Summary, pages: &dyn Pages) -> Arc<Table> {
-        let save = |cache: Cache| {
-            let write = |file: &mut File| {
-                let mut output = BufWriter::new(file);
-                let index = table::encode(key, summary, pages, &mut output)?;
-                output.flush()?;
-                lock(&self.cache_use).written_since += output.get_ref().metadata()?.len();
-                Ok(index)
-            };
-            let index = cache.write(key, write).inspect_err(|error| log::warn!("cannot write {key}: {error}")).ok()?;
-            Some(Table::in_file(key, index, cache.path(key), &self.table_bytes))
+    /// Keeps a slice that has just been solved: in memory and, if that works, in the cache.
+    pub fn keep(
+        &self,
+        key: Key,
+        summary: Summary,
+        pages: &dyn Pages,
+        keep: Keep,
+        cancel: &Cancel,
+    ) -> Result<Arc<Table>, Error> {
+        let cache = self.cache(key.slice);
+        let results = Key { metric: Metric::Wdl, ..key };
+        if let Some(cache) = &cache
+            && key != results
+            && summary.gives_results(key.metric)
+            && !self.is_cached(cache, results)
+        {
+            let pages = ResultsOf(pages, key.metric);
+            self.save(cache, results, &Format::encode(results, Packing::Results, summary, &pages, cancel)?.1);
+        }
+        let Some(cache) = cache.filter(|_| key == results || keep == Keep::ResultsAndDistances) else {
+            return Ok(self.insert(self.in_memory(key, summary, pages, cancel)?));
         };
-        self.insert(self.cache(key.slice).and_then(save).unwrap_or_else(|| self.in_memory(key, summary, pages)))
+        let (format, bytes) = Format::encode(key, Packing::on_disk(key), summary, pages, cancel)?;
+        // Another process may have solved it meanwhile.
+        let is_saved = self.is_cached(&cache, key) || self.save(&cache, key, &bytes);
+        let source = Source::Bytes { bytes, saved: is_saved.then(|| cache.path(key)) };
+        Ok(self.insert(Table::new(key, format, source, &self.table_bytes)))
+    }
+
+    fn is_cached(&self, cache: &Cache, key: Key) -> bool {
+        cache.slot(key).is_ok_and(|end| end.is_some_and(|end| self.may_be_sound(key, end)))
+    }
+
+    /// Says whether it worked.
+    fn save(&self, cache: &Cache, key: Key, bytes: &[u8]) -> bool {
+        lock(&self.damaged).remove(&key);
+        lock(&self.cache_use).written_since += bytes.len() as u64;
+        cache.save(key, bytes).inspect_err(|error| log::warn!("cannot write {key}: {error}")).is_ok()
     }
 
     /// A table that counts against the budget, but that only its holder can find.
-    pub fn in_memory(&self, key: Key, summary: Summary, pages: &dyn Pages) -> Table {
-        Table::in_memory(key, summary, pages, &self.table_bytes)
+    pub fn in_memory(&self, key: Key, summary: Summary, pages: &dyn Pages, cancel: &Cancel) -> Result<Table, Error> {
+        let (format, bytes) = Format::encode(key, Packing::Planes, summary, pages, cancel)?;
+        Ok(Table::new(key, format, Source::Bytes { bytes, saved: None }, &self.table_bytes))
     }
 
-    fn close(&self, key: Key) {
-        if let Some(open) = self.tables.write().unwrap_or_else(PoisonError::into_inner).get_mut(&key.slice) {
-            open[key.metric as usize] = None;
-        }
+    fn close(&self, key: Key) -> Option<Arc<Table>> {
+        self.tables.write().unwrap_or_else(PoisonError::into_inner).get_mut(&key.slice)?[key.metric as usize].take()
     }
 
-    /// The open tables that rely on a file, the least recently used first.
+    /// The open tables that have a file.
     fn in_files(&self) -> Vec<Arc<Table>> {
         let tables = self.tables.read().unwrap_or_else(PoisonError::into_inner);
-        let mut in_files: Vec<_> =
-            tables.values().flatten().flatten().filter(|table| table.path().is_some()).cloned().collect();
-        in_files.sort_by_cached_key(|table| table.last_used.load(Relaxed));
-        in_files
+        tables.values().flatten().flatten().filter(|table| table.path().is_some()).cloned().collect()
     }
 
+    /// Its file stays, as the other tables in it may be sound.
     pub fn discard(&self, Damaged(key): Damaged) {
-        self.close(key);
-        if let Some(cache) = self.cache(key.slice) {
-            // It may be gone already, which is one way to be unreadable.
-            let _ = std::fs::remove_file(cache.path(key));
+        if let Some(table) = self.close(key)
+            && let Source::File { end, .. } = table.source
+        {
+            self.note_damage(key, end);
         }
     }
 
@@ -248,15 +293,16 @@ impl Store {
         }
         // A file was marked when it was opened, but may have been in use ever since.
         let open = self.in_files();
-        for path in
-            open.iter().filter(|table| table.last_used.load(Relaxed) >= usage.clock).filter_map(|table| table.path())
-        {
+        let in_use = open.iter().filter(|table| table.last_used.load(Relaxed) >= usage.clock);
+        for path in FxHashSet::from_iter(in_use.filter_map(|table| table.path())) {
             let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
         }
         let shrunk = Cache::at(folder).shrink_to(cap).inspect_err(|error| log::warn!("cannot trim the cache: {error}"));
         *usage = CacheUse { measured: shrunk.ok(), written_since: 0, clock: self.clock.load(Relaxed) };
-        for table in open.iter().filter(|table| table.path().is_some_and(|path| !path.exists())) {
-            self.close(table.key);
+        for table in open {
+            if matches!(&table.source, Source::File { path, .. } if !path.exists()) {
+                self.close(table.key);
+            }
         }
     }
 }

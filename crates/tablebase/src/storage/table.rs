@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     sync::{
         Arc, OnceLock,
@@ -10,43 +10,33 @@ use std::{
     },
 };
 
-use rayon::prelude::*;
 use shakmaty::{Color, Square};
 
 use super::{
-    file::{Format, Index, Key, Summary},
+    format::Format,
+    key::{Key, Summary},
     values::{Values, plies_of},
 };
 use crate::{
     Metric,
-    index::{Location, Placement, Slice, row::Row},
+    index::{Location, Placement, row::Row},
 };
-
-/// A probe decompresses one page, so they are small.
-const ROWS_IN_PAGE: usize = 8;
-/// Pages are compressed in runs of this many, and this many runs are held at once.
-const RUN: usize = 32;
 
 /// A page could not be read. The table must be dropped, and solved again.
 #[derive(Debug)]
 pub struct Damaged(pub Key);
 
-/// The values of a slice that has just been solved.
-pub trait Pages: Sync {
-    /// Adds the planes of each of these rows to `page`, and returns how many planes each has.
-    fn copy(&self, turn: Color, first_row: usize, rows: usize, page: &mut Vec<Row>) -> usize;
-}
-
-enum Source {
-    Bytes(Vec<u8>),
-    File(PathBuf),
+pub(super) enum Source {
+    /// A table that this process has solved stays in memory while there is room, whatever becomes of its file.
+    Bytes { bytes: Vec<u8>, saved: Option<PathBuf> },
+    /// With the offsets at which the table starts and ends.
+    File { path: PathBuf, start: u64, end: u64 },
 }
 
 pub struct Table {
     pub key: Key,
     format: Format,
-    index: Index,
-    source: Source,
+    pub(super) source: Source,
     /// White's, then Black's. Each is its rows in order, with all the planes of a row together.
     pages: Box<[OnceLock<Box<[Row]>>]>,
     bytes: AtomicUsize,
@@ -55,75 +45,16 @@ pub struct Table {
     pub(super) last_used: AtomicU64,
 }
 
-fn rows_in_page(slice: Slice) -> usize {
-    slice.rows_in_block().min(ROWS_IN_PAGE)
-}
-
-fn page_count(slice: Slice) -> usize {
-    2 * slice.rows() / rows_in_page(slice)
-}
-
-fn copy_page(slice: Slice, pages: &dyn Pages, number: usize, page: &mut Vec<Row>) -> usize {
-    let (row, rows) = (number * rows_in_page(slice), slice.rows());
-    pages.copy(Color::from_white(row < rows), row % rows, rows_in_page(slice), page)
-}
-
-/// Writes a whole file. It uses the current thread pool if the slice has several lanes.
-pub(super) fn encode(key: Key, summary: Summary, pages: &dyn Pages, output: &mut dyn Write) -> io::Result<Index> {
-    let (format, count) = (Format::new(key), page_count(key.slice));
-    let encode_run = |&first: &usize| {
-        let (mut bytes, mut ends, mut page) = (Vec::new(), Vec::new(), Vec::new());
-        for number in first..count.min(first + RUN) {
-            page.clear();
-            let depth = copy_page(key.slice, pages, number, &mut page);
-            format.encode_page(number, &page, depth, &mut bytes);
-            ends.push(bytes.len() as u64);
-        }
-        (bytes, ends)
-    };
-    output.write_all(format.title())?;
-    let mut index = Index { ends: vec![format.title().len() as u64], summary };
-    for firsts in Vec::from_iter((0..count).step_by(RUN)).chunks(RUN) {
-        let runs: Vec<_> = match firsts {
-            [only] => vec![encode_run(only)],
-            _ => firsts.par_iter().map(encode_run).collect(),
-        };
-        for (bytes, ends) in runs {
-            let start = index.ends[index.ends.len() - 1];
-            index.ends.extend(ends.iter().map(|end| start + end));
-            output.write_all(&bytes)?;
-        }
-    }
-    format.write_index(&index, output)?;
-    Ok(index)
-}
-
 impl Table {
-    fn new(key: Key, index: Index, source: Source, all_bytes: &Arc<AtomicUsize>) -> Self {
-        let pages = (0..page_count(key.slice)).map(|_| OnceLock::new()).collect();
-        let (bytes, all_bytes, last_used) = (AtomicUsize::new(0), Arc::clone(all_bytes), AtomicU64::new(0));
-        let table = Self { key, format: Format::new(key), index, source, pages, bytes, all_bytes, last_used };
-        // The title, the path and the store's entry take about as much again as the fields.
-        table.grow(2 * size_of::<Self>() + size_of_val(&*table.pages) + size_of_val(&table.index.ends[..]));
-        table
-    }
-
-    pub(super) fn in_memory(key: Key, summary: Summary, pages: &dyn Pages, all_bytes: &Arc<AtomicUsize>) -> Self {
-        let mut bytes = Vec::new();
-        let index = encode(key, summary, pages, &mut bytes).expect("writing to memory cannot fail");
-        bytes.shrink_to_fit();
-        let size = bytes.len();
-        let table = Self::new(key, index, Source::Bytes(bytes), all_bytes);
+    pub(super) fn new(key: Key, format: Format, source: Source, all_bytes: &Arc<AtomicUsize>) -> Self {
+        let pages: Box<[_]> = (0..format.page_count()).map(|_| OnceLock::new()).collect();
+        let packed = if let Source::Bytes { bytes, .. } = &source { bytes.len() } else { 0 };
+        // The path and the store's entry take about as much again as the fields.
+        let size = 2 * size_of::<Self>() + size_of_val(&*pages) + size_of::<u32>() * pages.len() + packed;
+        let all_bytes = Arc::clone(all_bytes);
+        let table = Self { key, format, source, pages, bytes: 0.into(), all_bytes, last_used: 0.into() };
         table.grow(size);
         table
-    }
-
-    pub(super) fn in_file(key: Key, index: Index, path: PathBuf, all_bytes: &Arc<AtomicUsize>) -> Self {
-        Self::new(key, index, Source::File(path), all_bytes)
-    }
-
-    pub(super) fn read_index(key: Key, file: &mut File) -> io::Result<Index> {
-        Format::new(key).read_index(page_count(key.slice), file)
     }
 
     fn grow(&self, bytes: usize) {
@@ -132,34 +63,39 @@ impl Table {
     }
 
     pub fn summary(&self) -> &Summary {
-        &self.index.summary
+        &self.format.summary
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
         match &self.source {
-            Source::File(path) => Some(path),
-            Source::Bytes(_) => None,
+            Source::File { path, .. } => Some(path),
+            Source::Bytes { saved, .. } => saved.as_deref(),
         }
     }
 
-    /// Whether it tells which wins the fifty-move rule spoils. Distances to mate do if none is that long.
     pub fn has_results(&self) -> bool {
-        self.key.metric != Metric::Dtm || self.summary().slow == Default::default()
+        self.summary().gives_results(self.key.metric)
+    }
+
+    /// Whether it has the position. If not, it has those that the position's moves lead to.
+    pub fn holds(&self, location: Location, turn: Color) -> bool {
+        self.format.sides.words(turn, location.word / 64) >> (location.word % 64) & 1 == 1
     }
 
     #[cold]
     fn load(&self, number: usize) -> io::Result<Box<[Row]>> {
-        let (range, rows) = (self.index.page(number), rows_in_page(self.key.slice));
+        let range = self.format.page(number);
         match &self.source {
-            Source::Bytes(bytes) if !range.is_empty() => self.format.decode_page(number, rows, &bytes[range]),
+            _ if range.is_empty() => Ok(Box::default()),
+            Source::Bytes { bytes, .. } => self.format.decode_page(number, &bytes[range]),
             // Thousands of tables may be open, so none keeps its file open.
-            Source::File(path) if !range.is_empty() => {
-                let (mut file, mut bytes) = (File::open(path)?, vec![0; range.len()]);
-                file.seek(SeekFrom::Start(range.start as u64))?;
+            Source::File { path, start, .. } => {
+                let mut file = File::open(path)?;
+                let mut bytes = vec![0; range.len()];
+                file.seek(SeekFrom::Start(start + range.start as u64))?;
                 file.read_exact(&mut bytes)?;
-                self.format.decode_page(number, rows, &bytes)
+                self.format.decode_page(number, &bytes)
             }
-            _ => Ok(Box::default()),
         }
     }
 
@@ -167,7 +103,7 @@ impl Table {
     #[inline(always)]
     fn row(&self, turn: Color, row: usize) -> Result<&[Row], Damaged> {
         let row = row + turn.fold_wb(0, self.key.slice.rows());
-        let shift = rows_in_page(self.key.slice).ilog2();
+        let shift = self.format.rows_in_page.ilog2();
         let (number, within) = (row >> shift, row & ((1 << shift) - 1));
         let page = match self.pages[number].get() {
             Some(page) => page,
@@ -188,7 +124,7 @@ impl Table {
 
     /// The plies to White's win in one position, in the table's own metric.
     pub fn probe(&self, location: Location, black_king: Square, turn: Color) -> Result<Option<u32>, Damaged> {
-        debug_assert_eq!(location.slice, self.key.slice);
+        debug_assert!(location.slice == self.key.slice && self.holds(location, turn));
         let (square, mut value) = (location.symmetry.square(black_king) as u32, 0);
         for (k, plane) in self.row(turn, location.word / 64)?.iter().enumerate() {
             value |= ((plane[location.word % 64] >> square & 1) as u8) << k;

@@ -58,6 +58,31 @@ fn sampled_values_follow_from_their_successors_and_each_stage_agrees_with_the_ne
 }
 
 #[test]
+fn tables_of_one_side_to_move_give_the_same_values_as_those_of_both() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    // Each side's promotion, with and without another pawn, and a double step beside a pawn.
+    for fen in ["8/8/8/8/k7/8/1p6/3KNN2 w", "8/1P6/8/8/k7/8/8/KNN5 w", "8/8/8/8/1p6/1P5k/P7/7K w"] {
+        let start = position(fen);
+        let mut sample = Vec::from_iter((0..400).map(|_| shuffled(&start, &mut rng)));
+        for parent in sample.clone() {
+            let zeroing = parent.legal_moves().into_iter().filter(|legal| legal.is_zeroing());
+            let child = rng.choice(Vec::from_iter(zeroing)).map(|legal| after(&parent, legal));
+            sample.extend(child.iter().flat_map(|child| [child.clone(), shuffled(child, &mut rng)]));
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let cached = || tablebase(|options| options.cache = Some(folder.path().into()));
+        // The results are solved from results, and the mates from mates.
+        for tables in [cached(), cached().solved_only()] {
+            let results = Vec::from_iter(sample.iter().map(|position| tables.probe_wdl_after_zeroing(position)));
+            for (position, wdl) in sample.iter().zip(results) {
+                assert_eq!(tables.probe_dtm(position), TABLES.probe_dtm(position), "{}", crate::common::fen(position));
+                assert_eq!(wdl, TABLES.probe_wdl_after_zeroing(position), "{}", crate::common::fen(position));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_side_that_is_stalemated_but_for_en_passant_must_take() {
     let (mut rng, mut forced) = (fastrand::Rng::with_seed(3), 0);
     let start = position("8/8/8/8/1p6/1P5k/P7/7K w");

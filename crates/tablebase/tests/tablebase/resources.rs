@@ -7,7 +7,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use torres_tablebase::{Cache, Cancel, Dtm, Error, Material, Tablebase};
+use torres_tablebase::{Cache, Cancel, Dtm, Error, Material, Tablebase, Wdl};
 
 use crate::common::*;
 
@@ -60,8 +60,8 @@ fn evicted_tables_are_read_or_solved_again() {
 fn a_damaged_or_foreign_file_is_solved_again_and_replaced() {
     let folder = tempfile::tempdir().unwrap();
     cached(folder.path()).solve(&[ending("KQKR")]).unwrap();
-    let path = folder.path().join("KQvKR.dtm.v2");
-    let (whole, foreign) = (fs::read(&path).unwrap(), fs::read(folder.path().join("KRvKQ.dtm.v2")).unwrap());
+    let path = folder.path().join("KQvKR.dtm.v3");
+    let (whole, foreign) = (fs::read(&path).unwrap(), fs::read(folder.path().join("KRvKQ.dtm.v3")).unwrap());
     let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 4], &whole[at + 1..]].concat();
     let mut rng = fastrand::Rng::with_seed(2);
     let sample: Vec<_> = (0..3000).map(|_| random_position(&ending("KQKR"), &mut rng)).collect();
@@ -97,7 +97,7 @@ fn a_cache_cleared_under_a_reader_costs_only_time() {
 }
 
 #[test]
-fn the_cap_drops_the_least_recently_used_and_nothing_of_the_users() {
+fn the_cap_drops_the_distances_used_least_recently_and_nothing_of_the_users() {
     let folder = tempfile::tempdir().unwrap();
     let theirs = ["notes.txt", "KRvKR.dtm.v2", "torres-unfinished-letter"];
     theirs.iter().for_each(|name| fs::write(folder.path().join(name), vec![b'x'; 4 << 20]).unwrap());
@@ -111,9 +111,55 @@ fn the_cap_drops_the_least_recently_used_and_nothing_of_the_users() {
     let capped = tablebase(|options| (options.cache, options.cache_mib) = (Some(folder.path().into()), mebibytes));
     capped.probe_dtm(&position("8/8/8/3k4/8/8/8/KBN5 w")).unwrap();
     capped.solve(&[ending("KRBK")]).unwrap();
-    assert_eq!(cached_endings(folder.path()), ["KBNvK", "KRBvK"]);
+    assert_eq!(cached_endings(folder.path()), ["KBNvK", "KRBvK", "KRNvK"]);
+    let reader = cached(folder.path()).solved_only();
+    let [used, unused] = ["8/8/8/3k4/8/8/8/KBN5 w", "8/8/8/3k4/8/8/8/KRN5 w"].map(position);
+    assert!(reader.probe_dtm(&used).is_ok());
+    assert_eq!((reader.probe_dtm(&unused), reader.probe_wdl(&unused)), (Err(Error::NotSolved), Ok(Wdl::Win)));
     Cache::at(folder.path()).clear().unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), theirs.len());
+}
+
+#[test]
+fn a_cap_that_holds_nothing_makes_nothing_be_solved_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let capped = tablebase(|options| (options.cache, options.cache_mib) = (Some(folder.path().into()), 0));
+    let mut rng = fastrand::Rng::with_seed(4);
+    let sample = ["KQKR", "KRKP", "KBNK"].map(|name| random_position(&ending(name), &mut rng));
+    for handle in [capped.clone(), capped.solved_only()] {
+        sample.iter().for_each(|position| assert_eq!(handle.probe_dtm(position), TABLES.probe_dtm(position)));
+    }
+    assert_eq!(cached_endings(folder.path()), [""; 0]);
+}
+
+#[test]
+fn an_endings_slices_share_a_file_and_one_that_is_cut_short_loses_only_its_tail() {
+    let folder = tempfile::tempdir().unwrap();
+    let figures = cached(folder.path()).statistics(&[ending("KPPK")]).unwrap().remove(0);
+    let listed = Cache::at(folder.path()).list().unwrap();
+    assert_eq!(listed.iter().find(|cached| cached.ending == ending("KPPK")).unwrap().files, 2);
+    let file = fs::File::options().write(true).open(folder.path().join("KPPvK.dtm.v3")).unwrap();
+    file.set_len(file.metadata().unwrap().len() / 2).unwrap();
+    let [early, late] = ["8/PP6/8/8/8/k7/8/K7 w", "8/8/8/8/k7/8/PP6/K7 w"].map(position);
+    let reader = cached(folder.path());
+    assert_eq!(reader.solved_only().probe_dtm(&early), TABLES.probe_dtm(&early));
+    assert_eq!(reader.solved_only().probe_dtm(&late), Err(Error::NotSolved));
+    assert_eq!(reader.statistics(&[ending("KPPK")]).unwrap()[0].to_move, figures.to_move);
+    assert_eq!(cached(folder.path()).solved_only().probe_dtm(&late), TABLES.probe_dtm(&late));
+}
+
+#[test]
+fn results_alone_have_the_same_counts_and_replace_the_files_of_earlier_releases() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("KRPvKR-b7.dtm.v2"), "torres table 2 KRPvKR-b7.dtm\n").unwrap();
+    let endings = [ending("KRKP"), ending("KNNvKB")];
+    let results = cached(folder.path()).solve_results(&endings).unwrap();
+    for (results, mates) in results.iter().zip(TABLES.statistics(&endings).unwrap()) {
+        assert!(results.to_move == mates.to_move && results.longest.white.is_none());
+    }
+    for file in fs::read_dir(folder.path()).unwrap() {
+        assert!(file.unwrap().file_name().to_str().unwrap().ends_with(".wdl.v3"));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use torres_tablebase::{
     Game, Metric, Verdict,
-    shakmaty::{CastlingMode, EnPassantMode, Position},
+    shakmaty::{CastlingMode, EnPassantMode, Move, Position},
 };
 
 use crate::common::*;
@@ -121,4 +121,45 @@ fn a_repetition_takes_no_solve() {
     let tablebase = tablebase(|_| ());
     tablebase.solve(&[ending("KBNK")]).unwrap();
     assert_eq!(tablebase.solved_only().probe_game(&game, Metric::Dtm).unwrap().moves()[0].verdict, Verdict::Mates(59));
+}
+
+#[test]
+fn a_distance_that_avoids_mirror_images_too_is_never_shorter_than_the_exact_one() {
+    let mut rng = fastrand::Rng::with_seed(22);
+    let mut lengthened = 0;
+    for name in ["KBNK", "KQKR", "KRKN"].repeat(8) {
+        let mut game = Game::new(random_position(&ending(name), &mut rng));
+        // Best moves, each taken back by both sides, leave repeated positions on the way to the win.
+        for _ in 0..2 {
+            let mut played = Vec::new();
+            for ply in 0..4 {
+                let moves = TABLES.probe_game(&game, Metric::Dtz).unwrap().moves().to_vec();
+                let undoes = |legal: &Move| {
+                    ply < 2
+                        || played.get(ply - 2).is_some_and(|done: &Move| {
+                            (done.from(), Some(done.to())) == (Some(legal.to()), legal.from())
+                        })
+                };
+                let Some(legal) =
+                    moves.iter().map(|probed| probed.legal).find(|legal| !legal.is_zeroing() && undoes(legal))
+                else {
+                    break;
+                };
+                if game.seen_twice().all(|seen| *seen != after(game.position(), legal)) {
+                    played.push(legal);
+                    game.play(legal);
+                }
+            }
+        }
+        let drawn = Vec::from_iter(game.seen_twice().cloned());
+        for probed in
+            TABLES.probe_game(&game, Metric::Dtz).unwrap().moves().iter().filter(|probed| !probed.legal.is_zeroing())
+        {
+            let child = after(game.position(), probed.legal);
+            let Some(bound) = TABLES.probe_dtz_avoiding(&child, &drawn).unwrap().plies() else { continue };
+            assert!(probed.dtz.unwrap().plies().is_some_and(|exact| exact <= bound + 1), "{}", fen(&child));
+            lengthened += usize::from(TABLES.probe_dtz(&child).unwrap().plies() < Some(bound));
+        }
+    }
+    assert!(lengthened > 5, "{lengthened}");
 }

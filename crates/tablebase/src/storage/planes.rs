@@ -1,10 +1,8 @@
-//! Compresses the rows of bit planes.
+//! Compresses the rows of bit planes lightly, at nearly the speed of a copy.
 //!
 //! Moving one man a square changes few bits, so each word is stored as its difference from the word before, less the
 //! bytes of that which are zero. A row is a word that marks the differences that are not zero, then for each of those
 //! a byte that marks its bytes that are not, then those bytes.
-//!
-//! LZ4 packs such rows up to a fifth smaller, but takes a quarter of a solve's time to do it.
 
 use crate::index::row::{EMPTY, Row, bits};
 
