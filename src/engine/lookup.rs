@@ -194,7 +194,11 @@ impl<'a> Lookup<'a> {
     /// Asks what the oracle has at hand. It fails if the tables do.
     fn look(&mut self) -> Result<(), Error> {
         let task = self.task;
-        let patience = Patience { stop: task.signals.token(task.table_time()), ..Patience::at_hand() };
+        let mut patience = Patience { stop: task.signals.token(task.table_time()), ..Patience::at_hand() };
+        // On a clock, a mate distance is worth little: the time is better saved for the solves to come.
+        if task.limits.move_time.is_none() {
+            patience.mate_time = task.budget.map(|budget| budget.soft / 8);
+        }
         let mut answer = task.oracle.ask_among(task.game, &task.allowed, &patience);
         let mut outcome = Ok(());
         if answer.is_complete() && (answer.next.is_none() || !self.is_complete()) {

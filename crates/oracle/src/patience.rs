@@ -33,6 +33,8 @@ pub enum Detail {
 pub struct Patience {
     pub wait: Wait,
     pub detail: Detail,
+    /// How long the work above the tables may take for a distance to mate, such as showing that it fits the clock.
+    pub mate_time: Option<Duration>,
     /// The longest that a proof may take. Zero turns the prover off.
     pub proof_time: Duration,
     /// The most work for a proof. Its unit takes about a microsecond, and it is counted, so that a limit on it gives
@@ -50,6 +52,7 @@ impl Patience {
         Self {
             wait,
             detail: Detail::Mates,
+            mate_time: None,
             proof_time: Duration::ZERO,
             proof_work: u64::MAX,
             thoroughness: 1_500_000,

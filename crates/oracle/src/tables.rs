@@ -1,5 +1,7 @@
 //! Torres's own tables as a source.
 
+use std::time::Instant;
+
 use shakmaty::{Chess, Move, Position};
 use torres_rules::{Game, men};
 use torres_tablebase::{Error, Material, Metric, ProbedMove, Tablebase, Wdl};
@@ -60,7 +62,14 @@ impl Tables {
             }
             handle = handle.solved_only();
         }
-        let mut probe = handle.probe_game(game, metric);
+        let mut probe = match patience.mate_time {
+            Some(time) if men(game.position()) > QUICK_MEN => {
+                let stop = patience.stop.child();
+                stop.cancel_at(Instant::now() + time);
+                handle.with_cancel(stop).probe_game(game, metric)
+            }
+            _ => handle.probe_game(game, metric),
+        };
         let work = self.work(game.position()).unwrap_or(Work::LongSolve);
         let mut next = None;
         if metric == Metric::Dtm

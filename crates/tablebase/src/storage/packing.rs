@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 
-use zstd::bulk::{Compressor, Decompressor};
+use zstd::{
+    bulk::{Compressor, Decompressor},
+    zstd_safe::CParameter,
+};
 
 use super::{key::Key, planes, values::PLANES};
 use crate::{
@@ -15,6 +18,9 @@ use crate::{
 
 /// Level 3 packs no tighter, and level 6 a tenth tighter in five times as long.
 const ZSTD_LEVEL: i32 = 1;
+/// In bytes. Shorter repeats cost more than they save; for mates, a fifth of the time.
+const SHORTEST_REPEAT_OF_RESULTS: u32 = 5;
+const SHORTEST_REPEAT_OF_MATES: u32 = 7;
 
 thread_local! {
     static COMPRESSOR: RefCell<Compressor<'static>> =
@@ -59,7 +65,15 @@ impl Packing {
         match self {
             Self::Planes => planes::compress(page, bytes),
             Self::Results => pack_results(page, depth, legal, bytes),
-            Self::Mates => compress(&Vec::from_iter(page.chunks(depth).map(to_bytes)), bytes),
+            Self::Mates => {
+                let mut rows = vec![[EMPTY; PLANES]; page.len() / depth];
+                for (row, planes) in rows.iter_mut().zip(page.chunks(depth)) {
+                    row[..depth].copy_from_slice(planes);
+                    transpose_bits(row);
+                    transpose_bytes(row);
+                }
+                compress(&rows, SHORTEST_REPEAT_OF_MATES, bytes);
+            }
         }
     }
 
@@ -69,18 +83,25 @@ impl Packing {
             Self::Planes => planes::decompress(bytes, page),
             Self::Results => unpack_results(bytes, depth, legal, page),
             Self::Mates => {
-                let mut rows = vec![[[0; PLANES]; 64]; page.len() / depth];
+                let mut rows = vec![[EMPTY; PLANES]; page.len() / depth];
                 decompress(bytes, &mut rows)?;
-                page.chunks_mut(depth).zip(&rows).for_each(|(planes, row)| from_bytes(row, planes));
+                for (row, planes) in rows.iter_mut().zip(page.chunks_mut(depth)) {
+                    transpose_bytes(row);
+                    transpose_bits(row);
+                    planes.copy_from_slice(&row[..depth]);
+                }
                 Some(())
             }
         }
     }
 }
 
-fn compress<T: bytemuck::Pod>(rows: &[T], bytes: &mut Vec<u8>) {
-    let raw = bytemuck::cast_slice(rows);
-    bytes.extend(COMPRESSOR.with_borrow_mut(|zstd| zstd.compress(raw)).expect("any bytes can be compressed"));
+fn compress<T: bytemuck::Pod>(rows: &[T], shortest_repeat: u32, bytes: &mut Vec<u8>) {
+    let packed = COMPRESSOR.with_borrow_mut(|zstd| {
+        zstd.set_parameter(CParameter::MinMatch(shortest_repeat))?;
+        zstd.compress(bytemuck::cast_slice(rows))
+    });
+    bytes.extend(packed.expect("any bytes can be compressed"));
 }
 
 fn decompress<T: bytemuck::Pod>(bytes: &[u8], rows: &mut [T]) -> Option<()> {
@@ -89,66 +110,85 @@ fn decompress<T: bytemuck::Pod>(bytes: &[u8], rows: &mut [T]) -> Option<()> {
     (length == raw.len()).then_some(())
 }
 
-/// A byte says whether the first rows have the wins, or the legal positions that are not wins. The cursed wins follow.
+/// A byte says whether the first plane has the wins, or the legal positions that are not wins. The cursed wins follow.
+/// Each plane runs across the rows first, which packs a fourteenth tighter.
 fn pack_results(page: &[Row], depth: usize, legal: Legal<'_>, bytes: &mut Vec<u8>) {
-    let mut wins = Vec::from_iter(page.iter().step_by(depth).copied());
-    let cursed = Vec::from_iter(page.chunks(depth).filter_map(|planes| planes.get(1)).copied());
-    wins.iter_mut().zip(&cursed).for_each(|(wins, cursed)| row::or(wins, cursed));
-    // A sample of the rows is enough to choose by. The step is prime, so it meets every file and rank.
-    let sample = || (0..wins.len()).step_by(5);
-    let won: u64 = sample().map(|row| row::count(&wins[row])).sum();
+    let rows = page.len() / depth;
+    let wins = |row: usize| {
+        let mut wins = page[row * depth];
+        row::or(&mut wins, &page[row * depth + depth - 1]);
+        wins
+    };
+    // A sample of the rows is enough to choose by. Its step meets every file and rank.
+    let sample = || (0..rows).step_by(5);
+    let won: u64 = sample().map(|row| row::count(&wins(row))).sum();
     let is_inverted = won > 0 && 2 * won > sample().map(|row| row::count(&legal(row))).sum();
-    if is_inverted {
-        wins.iter_mut().enumerate().for_each(|(row, wins)| row::xor(wins, &legal(row)));
+    let mut words = vec![0; 64 * page.len()];
+    for row in 0..rows {
+        let mut first = wins(row);
+        if is_inverted {
+            row::xor(&mut first, &legal(row));
+        }
+        for (plane, set) in [&first, &page[row * depth + depth - 1]].into_iter().take(depth).enumerate() {
+            for word in 0..64 {
+                words[(64 * plane + word) * rows + row] = set[word];
+            }
+        }
     }
     bytes.push(is_inverted.into());
-    wins.extend(cursed);
-    compress(&wins, bytes);
+    compress(&words, SHORTEST_REPEAT_OF_RESULTS, bytes);
 }
 
 fn unpack_results(bytes: &[u8], depth: usize, legal: Legal<'_>, page: &mut [Row]) -> Option<()> {
     let (&is_inverted, bytes) = bytes.split_first()?;
-    decompress(bytes, page)?;
-    let (wins, cursed) = page.split_at_mut(page.len() / depth);
-    if is_inverted == 1 {
-        wins.iter_mut().enumerate().for_each(|(row, wins)| row::xor(wins, &legal(row)));
-    }
-    if !cursed.is_empty() {
-        wins.iter_mut().zip(&*cursed).for_each(|(wins, cursed)| row::xor(wins, cursed));
-        let by_row = Vec::from_iter(wins.iter().zip(&*cursed).flat_map(|(wins, cursed)| [*wins, *cursed]));
-        page.get_mut(..by_row.len())?.copy_from_slice(&by_row);
+    let rows = page.len() / depth;
+    let mut words = vec![0; 64 * page.len()];
+    decompress(bytes, &mut words)?;
+    for (row, planes) in page.chunks_mut(depth).enumerate() {
+        for (plane, set) in planes.iter_mut().enumerate() {
+            for word in 0..64 {
+                set[word] = words[(64 * plane + word) * rows + row];
+            }
+        }
+        if is_inverted == 1 {
+            row::xor(&mut planes[0], &legal(row));
+        }
+        if let [wins, cursed] = planes {
+            row::xor(wins, cursed);
+        }
     }
     Some(())
 }
 
+/// Trades the bits of `high` that are in the `mask` for those of `low` that are `shift` places further up.
+#[inline(always)]
+fn trade(low: &mut [u64], high: &mut [u64], shift: usize, mask: u64) {
+    for (low, high) in low.iter_mut().zip(high) {
+        let differences = (*low >> shift ^ *high) & mask;
+        *high ^= differences;
+        *low ^= differences << shift;
+    }
+}
+
 /// Transposes eight planes as 8 by 8 bit matrices, so that each byte holds one position's value. It is its own inverse.
-fn transpose(planes: &mut [Row; PLANES]) {
-    for (shift, mask) in [(1, 0x5555_5555_5555_5555_u64), (2, 0x3333_3333_3333_3333), (4, 0x0f0f_0f0f_0f0f_0f0f)] {
-        for low in (0..PLANES).filter(|plane| plane & shift == 0) {
-            let [low, high] = planes.get_disjoint_mut([low, low + shift]).expect("the planes differ");
-            for word in 0..64 {
-                let swapped = (low[word] >> shift ^ high[word]) & mask;
-                high[word] ^= swapped;
-                low[word] ^= swapped << shift;
-            }
+fn transpose_bits(planes: &mut [Row; PLANES]) {
+    for (step, mask) in [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0f0f_0f0f_0f0f_0f0f)] {
+        for pair in planes.as_flattened_mut().chunks_exact_mut(2 * 64 * step) {
+            let (low, high) = pair.split_at_mut(64 * step);
+            trade(low, high, step, mask);
         }
     }
 }
 
-/// For each word, the values on the 64 squares of Black's king.
-type Bytes = [[u64; PLANES]; 64];
-
-fn to_bytes(planes: &[Row]) -> Bytes {
-    let mut files = [EMPTY; PLANES];
-    files[..planes.len()].copy_from_slice(planes);
-    transpose(&mut files);
-    std::array::from_fn(|word| std::array::from_fn(|file| files[file][word]))
-}
-
-fn from_bytes(bytes: &Bytes, planes: &mut [Row]) {
-    let mut files = std::array::from_fn(|file| std::array::from_fn(|word| bytes[word][file]));
-    transpose(&mut files);
-    planes.copy_from_slice(&files[..planes.len()]);
+/// Reorders the bytes so that neighbours differ in the square of the first piece, and not in that of Black's king,
+/// which packs a fourteenth tighter. It is its own inverse.
+fn transpose_bytes(planes: &mut [Row; PLANES]) {
+    for (step, mask) in [(8, 0x00ff_00ff_00ff_00ff), (16, 0x0000_ffff_0000_ffff), (32, 0x0000_0000_ffff_ffff)] {
+        for pair in planes.as_flattened_mut().chunks_exact_mut(2 * step) {
+            let (low, high) = pair.split_at_mut(step);
+            trade(low, high, step, mask);
+        }
+    }
 }
 
 #[cfg(test)]

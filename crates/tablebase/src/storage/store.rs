@@ -47,9 +47,10 @@ struct CacheUse {
 #[derive(Default)]
 pub struct Store {
     options: Mutex<Options>,
-    /// Copies of two options, for probes to read without a lock.
+    /// What the options say, for probes to read without a lock.
     max_men: AtomicUsize,
     budget: AtomicUsize,
+    tables_share: AtomicUsize,
     /// By metric.
     tables: RwLock<FxHashMap<Slice, [Option<Arc<Table>>; 3]>>,
     /// Grows with each table opened, and stamps those that are used.
@@ -89,6 +90,8 @@ impl Store {
     pub fn set_options(&self, options: Options) {
         self.max_men.store(options.max_men.min(MAX_MEN), Relaxed);
         self.budget.store(options.memory_mib.saturating_mul(1 << 20), Relaxed);
+        let sixteenths = if options.cache.is_some() { 5 } else { 7 };
+        self.tables_share.store(self.budget.load(Relaxed) / 16 * sixteenths, Relaxed);
         let old = std::mem::replace(&mut *lock(&self.options), options.clone());
         if old.cache != options.cache {
             self.in_files().iter().for_each(|table| drop(self.close(table.key)));
@@ -261,11 +264,11 @@ impl Store {
         self.losses.load(Relaxed)
     }
 
-    /// Tables get somewhat less than half of the budget. An allocator seldom returns their small blocks to the system,
+    /// Tables get a third of the budget or, with no cache to fall back on, somewhat less than half. An allocator seldom returns their small blocks to the system,
     /// so what they have once held, with the gaps between the blocks, is of no use to the solver.
     fn evict(&self) {
         let budget = self.budget.load(Relaxed);
-        let limit = (budget / 16 * 7).min(budget.saturating_sub(self.reserved_bytes.load(Relaxed)));
+        let limit = self.tables_share.load(Relaxed).min(budget.saturating_sub(self.reserved_bytes.load(Relaxed)));
         if self.table_bytes.load(Relaxed) <= limit {
             return;
         }
