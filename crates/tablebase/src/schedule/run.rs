@@ -90,9 +90,14 @@ impl<'a> Run<'a> {
 
     /// As many as the threads and the budget allow.
     fn workspaces_for(&self, wave: &[Key]) -> Result<Workspaces<'a>, Error> {
-        let bytes_each = wave.iter().map(|&key| Workspace::bytes_for(key)).max().unwrap_or(0);
-        let count = self.store.room_for(bytes_each)?.min(self.threads).min(wave.len());
-        let idle = self.idle_workspaces().take().filter(|idle| idle.bytes_each == bytes_each);
+        let needed = wave.iter().map(|&key| Workspace::bytes_for(key)).max().unwrap_or(0);
+        let count = self.store.room_for(needed)?.min(self.threads).min(wave.len());
+        // The workspace of mates also serves for results, which take less.
+        let serves = |idle: &Workspaces<'_>| {
+            idle.bytes_each == needed || idle.all.len() >= count && (needed..3 * needed).contains(&idle.bytes_each)
+        };
+        let idle = self.idle_workspaces().take().filter(serves);
+        let bytes_each = idle.as_ref().map_or(needed, |idle| idle.bytes_each);
         let mut all = idle.map_or(Vec::new(), |idle| idle.all);
         all.resize_with(count, Workspace::default);
         Ok(Workspaces { all, bytes_each, _reserved: self.store.reserve(count * bytes_each)? })
