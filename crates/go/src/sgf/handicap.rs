@@ -1,8 +1,6 @@
-//! Black's handicap, whether it is set up, played as moves in a row, or only declared.
+//! Black's handicap, whether it is set up or played as moves in a row.
 
 use sgf_parse::go::{Move, Prop};
-
-use crate::rules::{Point, Points};
 
 /// What the nodes put on the board before White's first stone.
 #[derive(Clone, Copy, Default)]
@@ -48,19 +46,4 @@ impl Opening {
         let stones = self.set_up + self.played;
         if stones > 1 && !self.white_is_set_up { stones.min(u16::MAX.into()) as u16 } else { 0 }
     }
-}
-
-/// The star points, where all servers agree on them. They differ on the corner that three stones leave empty.
-pub fn usual_stones(handicap: u16, size: u8) -> Option<Points> {
-    if ![9, 13, 19].contains(&size) || !matches!(handicap, 2 | 4..=9) {
-        return None;
-    }
-    let near = if size == 9 { 2 } else { 3 };
-    let far = size - 1 - near;
-    let middle = size / 2;
-    let corners = [(far, near), (near, far), (near, near), (far, far)];
-    let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
-    let pairs = corners.into_iter().chain(sides).take(usize::from(handicap) / 2 * 2);
-    let centre = (handicap % 2 == 1).then_some((middle, middle));
-    pairs.chain(centre).map(|(column, row)| Point::from_top(column, row, size)).collect()
 }

@@ -10,7 +10,7 @@ use sgf_parse::{
 use super::{
     document::Edit,
     fault::{Cause, Fault},
-    handicap::{Opening, usual_stones},
+    handicap::Opening,
     outline::{Node, Outline},
     settings::{Overrides, Settings, unreadable},
     write::Anchor,
@@ -90,9 +90,7 @@ impl Record {
             repairs: std::mem::take(&mut outline.repairs),
         };
         if rules.handicap > 1 && opening.set_up == 0 && opening.white_moves_first {
-            let stones = usual_stones(rules.handicap, size).ok_or(at_root(Cause::Handicap(rules.handicap)))?;
-            record.end.set_up(stones, Some(Color::Black));
-            record.assumptions.push("the file does not place the handicap, so the star points are assumed".into());
+            return Err(at_root(Cause::Handicap(rules.handicap)));
         }
         for (index, properties) in nodes.iter().enumerate() {
             let sound = (record.end, record.ends_in_set_up);
