@@ -15,7 +15,9 @@ fn moves(file: &[u8]) -> Vec<Move> {
 fn check(file: &[u8]) {
     let document = Document::new(file.into());
     let mut added = Vec::new();
+    let mut is_sound = true;
     for game in document.games(Overrides::default()) {
+        is_sound &= game.is_ok();
         let Ok(record) = game.inspect_err(check_message) else { continue };
         record.cut_short.iter().for_each(check_message);
         record.assumptions.iter().for_each(check_message);
@@ -33,7 +35,10 @@ fn check(file: &[u8]) {
     let written = document.edited(added);
     let mut kept = written.iter();
     assert!(removes || file.iter().all(|byte| kept.any(|other| other == byte)));
-    assert_eq!(moves(&written), moves(file));
+    // Where every charset breaks some game, the guess decides which, and new text can sway a guess.
+    if is_sound || str::from_utf8(file).is_ok() {
+        assert_eq!(moves(&written), moves(file));
+    }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

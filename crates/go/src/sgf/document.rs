@@ -47,22 +47,29 @@ fn guessed_charset(bytes: &[u8]) -> &'static Encoding {
 
 impl Document {
     /// `CA` is often missing or stale, and two names are little to guess from. The wrong charset takes half a
-    /// character for a bracket or an escape, so the first that leaves the fewest games broken is the one.
+    /// character for a bracket or an escape, so charsets are tried until one breaks no game, and the one that reads
+    /// the most nodes is taken.
     pub fn new(bytes: Vec<u8>) -> Self {
         let known = str::from_utf8(&bytes).is_ok().then_some(UTF_8).into_iter().chain(declared_charset(&bytes));
         let guessed = iter::once_with(|| guessed_charset(&bytes)).chain([UTF_8, SHIFT_JIS, GBK]);
-        let mut best = (usize::MAX, UTF_8, String::new());
+        let mut best: Option<(usize, &Encoding, String)> = None;
         for charset in known.chain(guessed) {
-            let text = charset.decode_without_bom_handling(&bytes).0;
-            let broken = Outlines::new(&text).filter(Result::is_err).count();
-            if broken < best.0 {
-                best = (broken, charset, text.into_owned());
+            let text = charset.decode_without_bom_handling(&bytes).0.into_owned();
+            let mut is_sound = true;
+            let mut nodes = 0;
+            for outline in Outlines::new(&text) {
+                is_sound &= outline.is_ok();
+                nodes += outline.map_or(0, |outline| outline.nodes.len());
             }
-            if broken == 0 {
+            if best.as_ref().is_none_or(|&(most, ..)| nodes > most || nodes == most && is_sound) {
+                best = Some((nodes, charset, text));
+            }
+            if is_sound {
                 break;
             }
         }
-        Self { charset: best.1, text: best.2, bytes }
+        let (_, charset, text) = best.expect("some charset is always tried");
+        Self { bytes, charset, text }
     }
 
     pub(super) fn has_game(&self) -> bool {
