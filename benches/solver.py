@@ -15,8 +15,8 @@ def solve(torres: Path, ending: str, threads: int = 1) -> Run:
 
 
 def against_rtbgen(torres: Path, rtbgen: Path, syzygy: Path, rounds: int) -> None:
-    for ending in ("KQvKR", "KBNvK"):
-        peer, ours = medians(rounds, partial(generate, rtbgen, ending, syzygy), partial(solve, torres, ending))
+    for ending, times in (("KQvKR", rounds), ("KBNvK", rounds), ("KBBvKN", 1), ("KRBvKR", 1)):
+        peer, ours = medians(times, partial(generate, rtbgen, ending, syzygy), partial(solve, torres, ending))
         print(
             f"{ending}: rtbgen {peer.seconds:.3f} s, Torres {ours.seconds:.3f} s in {ours.peak_mib:.0f} MiB: "
             f"{peer.seconds / ours.seconds:.1f} times faster"
@@ -34,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("torres", type=program)
     parser.add_argument("--rtbgen", type=program)
-    parser.add_argument("--syzygy", type=Path, help="a folder with the three-man Syzygy files, for rtbgen")
+    parser.add_argument("--syzygy", type=Path, help="a folder with the three- and four-man Syzygy files, for rtbgen")
     parser.add_argument("--prophet", type=program, help="takes several minutes")
     parser.add_argument("--rounds", type=int, default=7)
     args = parser.parse_args()

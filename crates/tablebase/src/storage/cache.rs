@@ -133,6 +133,7 @@ impl Cache {
         match self.slot(key) {
             Ok(_) if file::is_shared(key) => return file::append(&path, key, table),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) if error.kind() != io::ErrorKind::InvalidData => return Err(error),
             _ => drop(fs::remove_file(&path)),
         }
         match self.create(&path, |file| file::fill(file, key, table)) {

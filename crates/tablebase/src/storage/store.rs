@@ -25,6 +25,8 @@ use crate::{Cancel, Error, MAX_MEN, Metric, Options, index::Slice};
 
 /// Tables of fewer men are solved as fast as they are read.
 const CACHED_MEN: usize = 4;
+/// About what a row of distances takes on disk.
+const PACKED_ROW_BYTES: u64 = 1024;
 /// Other processes fill the cache too, so it is measured again after this many bytes.
 const REMEASURE_AFTER: u64 = 64 << 20;
 
@@ -189,7 +191,8 @@ impl Store {
             let pages = ResultsOf(pages, key.metric);
             self.save(cache, results, &Format::encode(results, Packing::Results, summary, &pages, cancel)?.1);
         }
-        let Some(cache) = cache.filter(|_| key == results || keep == Keep::ResultsAndDistances) else {
+        let is_wanted = key == results || keep == Keep::ResultsAndDistances && !self.would_crowd_cache(key.slice);
+        let (Some(cache), true) = (cache, is_wanted) else {
             return Ok(self.insert(self.in_memory(key, summary, pages, cancel)?));
         };
         let (format, bytes) = Format::encode(key, Packing::on_disk(key), summary, pages, cancel)?;
@@ -197,6 +200,12 @@ impl Store {
         let is_saved = self.is_cached(&cache, key) || self.save(&cache, key, &bytes);
         let source = Source::Bytes { bytes, saved: is_saved.then(|| cache.path(key)) };
         Ok(self.insert(Table::new(key, format, source, &self.table_bytes)))
+    }
+
+    /// Packing five men's distances takes half as long as solving them, which is wasted if the cap drops them at once.
+    fn would_crowd_cache(&self, slice: Slice) -> bool {
+        let cap = lock(&self.options).cache_mib.saturating_mul(1 << 20);
+        slice.men_count() == MAX_MEN && slice.rows() as u64 * PACKED_ROW_BYTES > cap / 4
     }
 
     fn is_cached(&self, cache: &Cache, key: Key) -> bool {
