@@ -102,10 +102,16 @@ pub fn game_start(bytes: &[u8], from: usize) -> Option<usize> {
 /// swallowed the closing bracket, and the next property would be lost.
 fn runs_on(value: &str) -> bool {
     let Some((head, tail)) = value.rsplit_once('[') else { return false };
-    let before_name = head.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-    let own = before_name.trim_end_matches(|letter: char| letter.is_ascii_whitespace() || ";()".contains(letter));
-    let has_name = matches!(head.len() - before_name.len(), 1 | 2);
-    has_name && !tail.contains(']') && own.strip_suffix("\\]").unwrap_or(own).ends_with(|last: char| !last.is_ascii())
+    let Some((_, after)) = head.rsplit_once(|letter: char| !letter.is_ascii()) else { return false };
+    let mut rest = after_space(after.strip_prefix("\\]").unwrap_or(after).as_bytes());
+    let mut opens_node = false;
+    while let [b';' | b'(' | b')', more @ ..] = rest {
+        opens_node = true;
+        rest = after_space(more);
+    }
+    let name = rest.trim_ascii_end();
+    let is_name = !name.is_empty() && name.iter().all(u8::is_ascii_alphanumeric);
+    is_name && (opens_node || name.len() <= 2) && !tail.contains(']')
 }
 
 pub struct Outlines<'a> {

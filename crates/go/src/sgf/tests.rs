@@ -37,6 +37,7 @@ fn the_main_line_is_read_however_it_is_saved() {
         b"(;CA[Big5]SZ[9];B[cc]C[\xb3\x5c];W[gg];B[])",
         b"(;SZ[9];B[cc]CA[GBK]C[\x81];W[gg];B[])",
         b"(;SZ[9];B[cc]C[\x94\x5c];W[gg];B[])",
+        b"(;CA[GBK]SZ[9];B[cc]C[\xb0]\\r\\n;White [gg];B[])",
         b"(;CA[UTF-8]SZ[9];B[cc]C[\xb3\x5c];W[gg];B[]C[\xb3\x5c])",
         "(;CA[gb2312]SZ[9];B[cc]C[好];W[gg];B[])".as_bytes(),
         b"(\r\nTE[Club cup]\r\nSZ[9]\r\n;B[cc];W[gg];B[])",
