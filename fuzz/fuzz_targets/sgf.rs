@@ -7,6 +7,8 @@ use torres_go::{
     sgf::{Document, Note, Overrides, edits},
 };
 
+const DECLARED: &[u8] = b"(;CA[Shift_JIS]SZ[9];B[aa]C[\x94\x5c]";
+
 fn moves(file: &[u8]) -> Vec<Move> {
     let document = Document::new(file.into());
     document.games(Overrides::default()).flatten().flat_map(|record| record.turns).map(|turn| turn.played).collect()
@@ -35,8 +37,8 @@ fn check(file: &[u8]) {
     let written = document.edited(added);
     let mut kept = written.iter();
     assert!(removes || file.iter().all(|byte| kept.any(|other| other == byte)));
-    // Where every charset breaks some game, the guess decides which, and new text can sway a guess.
-    if is_sound || str::from_utf8(file).is_ok() {
+    // New text can sway a guess at the charset.
+    if str::from_utf8(file).is_ok() || is_sound && file.starts_with(DECLARED) {
         assert_eq!(moves(&written), moves(file));
     }
 }
@@ -44,4 +46,5 @@ fn check(file: &[u8]) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
     check(&[b"(;GM[1]SZ[9];B[aa]", bytes, b";W[bb])"].concat());
+    check(&[DECLARED, bytes, b";W[bb])"].concat());
 });
