@@ -7,19 +7,14 @@ use torres_go::{
     sgf::{Document, Note, Overrides, edits},
 };
 
-const DECLARED: &[u8] = b"(;CA[Shift_JIS]SZ[9];B[aa]C[\x94\x5c]";
-
-fn moves(file: &[u8]) -> Vec<Move> {
-    let document = Document::new(file.into());
+fn moves(document: &Document) -> Vec<Move> {
     document.games(Overrides::default()).flatten().flat_map(|record| record.turns).map(|turn| turn.played).collect()
 }
 
 fn check(file: &[u8]) {
     let document = Document::new(file.into());
     let mut added = Vec::new();
-    let mut is_sound = true;
     for game in document.games(Overrides::default()) {
-        is_sound &= game.is_ok();
         let Ok(record) = game.inspect_err(check_message) else { continue };
         record.cut_short.iter().for_each(check_message);
         record.assumptions.iter().for_each(check_message);
@@ -37,14 +32,14 @@ fn check(file: &[u8]) {
     let written = document.edited(added);
     let mut kept = written.iter();
     assert!(removes || file.iter().all(|byte| kept.any(|other| other == byte)));
-    // New text can sway a guess at the charset.
-    if str::from_utf8(file).is_ok() || is_sound && file.starts_with(DECLARED) {
-        assert_eq!(moves(&written), moves(file));
+    // Where several charsets read a file, new text can sway the guess.
+    let again = Document::new(written);
+    if again.charset() == document.charset() {
+        assert_eq!(moves(&again), moves(&document));
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes);
     check(&[b"(;GM[1]SZ[9];B[aa]", bytes, b";W[bb])"].concat());
-    check(&[DECLARED, bytes, b";W[bb])"].concat());
 });

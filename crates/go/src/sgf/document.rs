@@ -72,6 +72,10 @@ impl Document {
         Self { bytes, charset, text }
     }
 
+    pub fn charset(&self) -> &'static str {
+        self.charset.name()
+    }
+
     pub(super) fn has_game(&self) -> bool {
         game_start(self.text.as_bytes(), 0).is_some()
     }
