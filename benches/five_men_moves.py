@@ -29,6 +29,7 @@ def first_moves(args: argparse.Namespace, tables: torres.Tablebase) -> Counter[s
             engine.configure({"CachePath": cache})
             limit = chess.engine.Limit(white_clock=60, black_clock=60)
             info = engine.play(board, limit, info=chess.engine.INFO_ALL).info
+            engine.quit()
         is_proven = info["score"].relative.score(mate_score=10**6) >= PROVEN_CENTIPAWNS
         tally["proven" if is_proven else "not proven"] += 1
     return tally
