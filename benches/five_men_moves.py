@@ -32,6 +32,8 @@ def first_moves(args: argparse.Namespace, tables: torres.Tablebase) -> Counter[s
             engine.quit()
         is_proven = info["score"].relative.score(mate_score=10**6) >= PROVEN_CENTIPAWNS
         tally["proven" if is_proven else "not proven"] += 1
+        if not is_proven:
+            print(board.fen(), f"{info['time']:.0f} s")
     return tally
 
 

@@ -111,7 +111,7 @@ impl Deepening<'_> {
         }
         let factor = self.pace.after(best.first(), best.score.centipawns(), focus);
         let factor = if runs_on_clock { factor } else { 1.0 };
-        signals.is_past(self.budget.map(|budget| budget.soft.mul_f64(factor).min(budget.hard)))
+        signals.is_past(self.budget.map(|budget| budget.deserved(factor)))
     }
 }
 

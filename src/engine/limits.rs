@@ -43,17 +43,24 @@ pub struct Budget {
     pub proof: Duration,
     /// The end of any search that follows such a wait.
     pub last: Duration,
+    /// The part of `soft` that has gone on tables.
+    waited: Duration,
 }
 
 impl Budget {
     /// Gives the search its usual time after `waited` has gone on tables, as far as the clock allows.
     pub(super) fn after(self, waited: Duration) -> Self {
         let hard = self.hard.saturating_add(waited).min(self.last);
-        Self { soft: self.soft.saturating_add(waited).min(hard), hard, ..self }
+        Self { soft: self.soft.saturating_add(waited).min(hard), hard, waited, ..self }
+    }
+
+    /// When to start no new iteration, if the search deserves this many times its usual time.
+    pub(super) fn deserved(self, factor: f64) -> Duration {
+        (self.waited + self.soft.saturating_sub(self.waited).mul_f64(factor)).min(self.hard)
     }
 
     fn fixed(time: Duration) -> Self {
-        Self { soft: time, hard: time, proof: time * 2 / 3, last: time }
+        Self { soft: time, hard: time, proof: time * 2 / 3, last: time, waited: Duration::ZERO }
     }
 
     fn min(self, other: Self) -> Self {
@@ -62,6 +69,7 @@ impl Budget {
             hard: self.hard.min(other.hard),
             proof: self.proof.min(other.proof),
             last: self.last.min(other.last),
+            ..self
         }
     }
 }
@@ -102,6 +110,7 @@ impl Limits {
                 hard,
                 proof,
                 last: (proof + hard / 3).min(left * 3 / 4).max(hard),
+                waited: Duration::ZERO,
             }
         });
         let fixed = self.move_time.map(|time| Budget::fixed(time.saturating_sub(overhead).max(time / 2)));
@@ -207,10 +216,18 @@ mod tests {
                 moves_to_go: rng.choice([None, Some(0), Some(1), Some(2), Some(300)]).unwrap(),
                 ..Limits::default()
             };
-            let Budget { soft, hard, proof, last } = limits.budget(Color::White, overhead).unwrap().after(waited);
+            let Budget { soft, hard, proof, last, .. } = limits.budget(Color::White, overhead).unwrap().after(waited);
             assert!(soft <= hard && hard <= last && proof <= last);
             assert!(last <= clock.saturating_sub(overhead) * 3 / 4 && Some(last) <= limits.move_time);
         }
+    }
+
+    #[test]
+    fn a_wait_for_tables_does_not_shorten_the_search_after_it() {
+        let limits = Limits { clock: ByColor::new_with(|_| Some(Duration::from_secs(60))), ..Limits::default() };
+        let budget = limits.budget(Color::White, Duration::ZERO).unwrap();
+        let waited = Duration::from_secs(9);
+        assert_eq!(budget.after(waited).deserved(0.5), waited + budget.deserved(0.5));
     }
 
     #[test]

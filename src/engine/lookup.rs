@@ -8,6 +8,7 @@ use torres_tablebase::{Error, Metric};
 use super::{
     background::{Background, Step},
     exact,
+    forecast::Forecast,
     record::Analysis,
     spoiled::spoiled_sentence,
     task::Task,
@@ -16,9 +17,6 @@ use super::{
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 /// Start at most this many solves for each `go`.
 const MOST_JOBS: u32 = 2;
-/// A solve's estimate is rough, and a wait is not wasted even if it ends too soon. So the engine waits while the
-/// estimate is within this many times what the clock can spare.
-const ESTIMATE_SLACK: f64 = 1.5;
 
 pub struct Lookup<'a> {
     task: &'a Task<'a>,
@@ -103,18 +101,13 @@ impl<'a> Lookup<'a> {
     /// Polls until the result is proven, unless the solve's pace shows that the clock cannot spare that long.
     pub fn wait_for_result(&mut self) {
         let &Task { budget, signals, .. } = self.task;
-        let mut first_seen = None;
+        let mut forecast = Forecast::default();
         while !self.is_done && !self.has_result && !signals.is_past(budget.map(|budget| budget.proof)) {
             self.background.wait(self.seen.unwrap_or(0));
             self.poll();
             let (Some(budget), Some(spent)) = (budget, signals.spent()) else { continue };
             let Some(done) = self.background.status().progress.map(|progress| progress.done) else { continue };
-            // A job may solve in several steps, each with a count of its own.
-            let (start, done_before) = first_seen.filter(|&(_, earlier)| earlier <= done).unwrap_or((spent, done));
-            first_seen = Some((start, done_before));
-            let pace = (done - done_before) / (spent - start).as_secs_f64();
-            let reach = pace * ESTIMATE_SLACK * budget.proof.saturating_sub(spent).as_secs_f64();
-            if spent - start > budget.soft && done + reach < 1.0 {
+            if forecast.rules_out(done, spent, budget) {
                 return;
             }
         }

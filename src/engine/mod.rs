@@ -6,6 +6,7 @@ mod choice;
 mod deepening;
 mod exact;
 mod external;
+mod forecast;
 mod guide;
 mod limits;
 mod lookup;
