@@ -120,6 +120,12 @@ fn a_depth_a_node_count_and_a_long_clock_wait_for_the_result() {
 }
 
 #[test]
+fn a_win_with_no_mate_distance_yet_does_not_pass_over_a_mate_in_two() {
+    let output = converse("setoption name CachePath value off\nposition fen 8/Q7/4r3/8/5K2/7k/5R2/8 w\ngo depth 8\n");
+    assert!(output.lines().rfind(|line| line.contains(" score ")).unwrap().contains("score mate 2 "), "{output}");
+}
+
+#[test]
 fn a_repetition_with_five_men_and_no_pawns_costs_no_win() {
     let start = "8/8/5BB1/8/4K3/3n4/3k4/8 b - - 40 60";
     let repeated = "d3b4 f6d4 b4d3 d4f6 d3b4 f6d4 b4d3";

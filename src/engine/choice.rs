@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, time::Duration};
 
-use torres_oracle::Detail;
+use torres_oracle::{Detail, Outcome};
 use torres_rules::{Game, men};
 use torres_search::Search;
 use torres_tablebase::MAX_MEN;
@@ -10,14 +10,19 @@ use torres_tablebase::MAX_MEN;
 use super::{
     background::{Background, MOST_CAPTURES_AHEAD, Step},
     deepening::deepen,
+    limits::Limits,
     lookup::Lookup,
     proof,
-    record::Analysis,
+    record::{Analysis, Record},
+    report::Reporter,
     task::Task,
 };
 
 /// An unlimited search runs this long, to have something to show, before it leaves the processor to a solve or a proof.
 const FIRST_LOOK: Duration = Duration::from_millis(100);
+/// The limits of the search for a mate in a win that is proven without one.
+const MATE_DEPTH: u32 = 8;
+const MATE_NODES: u64 = 20_000;
 
 pub fn choose(task: &Task<'_>, search: &mut Search, background: &mut Background) -> Analysis {
     let waits = task.limits.waits_for_tables();
@@ -53,7 +58,29 @@ pub fn choose(task: &Task<'_>, search: &mut Search, background: &mut Background)
     if !lookup.borrow().is_complete() && (searched.records.is_empty() || !task.signals.is_stopped()) {
         searched = deepen(task, search, answer.as_ref(), &is_overtaken);
     }
-    lookup.into_inner().into_complete().unwrap_or(searched)
+    match lookup.into_inner().into_complete() {
+        Some(proven) => with_short_mate(task, search, proven),
+        None => searched,
+    }
+}
+
+/// The quickest way to a capture or pawn move may pass over a mate in a few moves, so a short search looks for one.
+fn with_short_mate(task: &Task<'_>, search: &mut Search, mut proven: Analysis) -> Analysis {
+    let lacks_mate = |best: &Record| best.score.result() == Some(Outcome::Win) && best.score.mate().is_none();
+    if !proven.records.first().is_some_and(lacks_mate) {
+        return proven;
+    }
+    let limits = Limits { depth: Some(MATE_DEPTH), nodes: Some(MATE_NODES), ..task.limits.clone() };
+    let quiet = Task::new(task.game, task.oracle, task.settings, &limits, task.signals, Reporter::new(&|_| ()));
+    let found = deepen(&quiet, search, None, &|| false).records.into_iter().next();
+    if let Some(mating) = found.filter(|record| record.score.mate().is_some_and(|moves| moves > 0)) {
+        proven.rival.take_if(|rival| rival.first() == mating.first());
+        proven.records.retain(|record| record.first() != mating.first());
+        proven.records.insert(0, mating);
+        proven.records.truncate(task.settings.lines);
+        task.reporter.show(&mut proven);
+    }
+    proven
 }
 
 /// In a game with a clock, spends the opponent's time on the ending that the main lines lead to.
