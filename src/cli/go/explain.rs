@@ -46,7 +46,7 @@ fn record(arguments: &Arguments) -> Fallible<sgf::Record> {
     if arguments.game.is_none() && games.next().is_some() {
         warn("This is the first game of a collection; --game chooses another.");
     }
-    for doubt in record.assumptions.iter().cloned().chain(record.cut_short.as_ref().map(ToString::to_string)) {
+    for doubt in record.doubts() {
         warn(about(&arguments.file)(doubt));
     }
     Ok(record)

@@ -107,7 +107,7 @@ fn of_go(arguments: &Arguments, copies: usize) -> Fallible<Summary> {
             Err(error) => vec![Err(error.to_string())],
         };
         for record in records.iter().flatten() {
-            for doubt in record.assumptions.iter().cloned().chain(record.cut_short.as_ref().map(ToString::to_string)) {
+            for doubt in record.doubts() {
                 if told.insert(doubt.clone()) {
                     bar.suspend(|| warn(about(path)(doubt)));
                 }

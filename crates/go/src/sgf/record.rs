@@ -157,6 +157,11 @@ impl Record {
         }
     }
 
+    /// What the user should hear of: each assumption, and then why the turns end early, if they do.
+    pub fn doubts(&self) -> impl Iterator<Item = String> {
+        self.assumptions.iter().cloned().chain(self.cut_short.as_ref().map(ToString::to_string))
+    }
+
     /// The game before the turn with this index, or at its end for the index after the last. Its moves go back to the
     /// last fresh start.
     pub fn before(&self, index: usize) -> Game {
