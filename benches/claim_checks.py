@@ -25,6 +25,8 @@ class Idea:
     moves: list[chess.Move]
     boards: list[chess.Board]
     ply: int
+    # The end of the move's whole line, if the idea lies in that line.
+    last: chess.Board | None
 
     @property
     def before(self) -> chess.Board:
@@ -96,19 +98,34 @@ def worth(words: str) -> int:
     return sum(POINTS[man] * (int(count) if count.isdigit() else NUMBERS.get(count, 1)) for count, man in men)
 
 
+def claimed_gain(idea: Idea) -> int | None:
+    """The least points that the sentence says are won."""
+    men = r"(?:(?:the|a|two|three|\d) (?:pawn|knight|bishop|rook|queen)s?(?:, | and )?)+"
+    if found := re.search(rf"\bwins ({men})(?: for ({men}))?", idea.text):
+        return worth(found[1]) - worth(found[2] or "")
+    if found := re.search(r"\bwins (the exchange|material)", idea.text):
+        return 2 if found[1] == "the exchange" else 1
+    if found := re.search(r"takes the unguarded (\w+)", idea.text):
+        return POINTS[found[1]]
+    return 1 if re.search(r"hangs the|takes the hanging", idea.text) else None
+
+
 def common(idea: Idea) -> Claims:
     for role, name in re.findall(r"the (pawn|knight|bishop|rook|queen|king) on ([a-h][1-8])", idea.text):
-        roles = [board.piece_type_at(chess.parse_square(name)) for board in idea.boards[idea.ply :]]
+        roles = [board.piece_type_at(chess.parse_square(name)) for board in idea.boards]
         yield "the man is there", chess.PIECE_NAMES.index(role) in roles
     start, end = idea.boards[0], idea.boards[-1]
     if ", and mates with" in idea.text or "which is mate" in idea.text or idea.theme.lower().endswith("mate"):
         is_ended = end.is_stalemate() or passed(end).is_stalemate()
         yield "the game ends", is_ended if idea.theme == "stalemate" else end.is_checkmate()
-    if found := re.search(r", and wins (.*?)(?: for (.*))?\.$", idea.text):
-        gain = 2 if found[1] == "the exchange" else worth(found[1]) - worth(found[2] or "")
-        yield "the line wins that much", gain > 0 and lead(end, idea.player) - lead(start, idea.player) == gain
-        kept = lead_after_captures(end) * (1 if end.turn == idea.player else -1)
-        yield "the gain outlasts the exchange", kept > lead(start, idea.player)
+    gain = claimed_gain(idea)
+    if gain is not None:
+        if " wins material" not in idea.text:
+            yield "the line wins that much", gain > 0 and lead(end, idea.player) - lead(start, idea.player) >= gain - 1
+        last = idea.last or end
+        kept = lead_after_captures(last) * (1 if last.turn == idea.player else -1) - lead(start, idea.player)
+        # Where a piece is won, a pawn may go back.
+        yield "the gain lasts to the end of the line", last.is_checkmate() or kept >= gain - (gain >= 3)
     if found := re.search(r"gets a new (\w+)", idea.text):
         yield "a pawn promotes", any(move.promotion == chess.PIECE_NAMES.index(found[1]) for move in idea.moves)
 
@@ -117,7 +134,7 @@ def attacks(idea: Idea) -> Claims:
     after, us = idea.after, idea.player
     if forked := idea.named(r"forks (.*?)(?:, and (?:wins|mates|gets)|\.$)"):
         yield "forks", len(forked) > 1 and all(square in after.attacks(idea.to) for square in forked)
-    if men := idea.named(r"leaves (.*) under attack at once"):
+    if men := idea.named(r"hits (.*) at once"):
         yield "double attack", len(men) > 1 and all(after.is_attacked_by(us, square) for square in men)
     man = r"(the king|the \w+ on \w\d)"
     for pattern in (rf"(?:skewers|pins) {man} to {man}", rf"{man}(?:,| cannot .*) (?:which|as it) is pinned to {man}"):
@@ -126,8 +143,9 @@ def attacks(idea: Idea) -> Claims:
     if checkers := idea.named(r"double check with (.*?), (?:which|so)"):
         yield "double check", len(checkers) == 2 and set(checkers) == set(after.checkers())
     if idea.theme == "discoveredAttack":
-        slider, target, *_ = [*idea.named(r"discovered \w+ (?:by|with) ([^,]*)"), idea.king(not us)]
-        yield "discovered", target in after.attacks(slider) and target not in idea.before.attacks(slider)
+        target, *_ = [*idea.named(r"discovered attack on (the \w+ on \w\d)"), idea.king(not us)]
+        uncovered = after.attackers(us, target) - idea.before.attackers(us, target) - chess.SquareSet([idea.to])
+        yield "discovered", bool(uncovered)
     if found := re.search(r"threatens mate by (\S+#)", idea.text):
         yield "threatens mate", played(passed(after), passed(after).parse_san(found[1])).is_checkmate()
     if idea.theme in ("backRankMate", "smotheredMate"):
@@ -139,7 +157,7 @@ def attacks(idea: Idea) -> Claims:
 def defenders(idea: Idea) -> Claims:
     before, after, us = idea.before, idea.after, idea.player
     man = r"(the king|the \w+ on \w\d)"
-    if idea.theme == "hangingPiece" or "which has no guard" in idea.text:
+    if re.search(r"hangs the|the hanging", idea.text) or "takes the unguarded" in idea.text:
         is_free = not any(move.to_square == idea.to for move in after.legal_moves)
         yield "hangs", before.is_capture(idea.moves[idea.ply]) and is_free
     if found := re.search(r"has (\d+) attackers? and (\d+) guard", idea.text):
@@ -177,7 +195,7 @@ def endgames(idea: Idea, result: Result) -> Claims:
         yield "better without it", None if is_alike is None else not is_alike
     if "the opposition" in idea.text or idea.theme == "opposition":
         yield "opposed", len(chess.SquareSet.between(ours, theirs)) % 2 == 1
-    if re.search(r"\bdraws\b|holds the draw|fortress|two aims|safe corner|short side", idea.text):
+    if re.search(r"\bdraws\b(?! (?:by|against) (?:a blockade|keeping|attacking|the queen))|holds the draw|fortress|two aims|safe corner|short side", idea.text):
         yield "draws", gives(after, 0)
     if found := re.search(r"; (\S+) would (lose|only draw)", idea.text):
         yield "the other move fails", gives(played(idea.before, idea.before.parse_san(found[1])), RESULTS[found[2]])

@@ -53,15 +53,21 @@ def game_cases(games: Path, rng: random.Random) -> Iterator[tuple[chess.Board, c
                 yield node.board(), rng.choice(list(node.board().legal_moves))
 
 
-def read(start: chess.Board, idea: dict[str, Any]) -> Idea:
-    board = chess.Board(start.fen())
-    boards = [board.copy()]
-    for word in idea["line"].split():
+def boards_of(start: chess.Board, line: str) -> list[chess.Board]:
+    boards = [chess.Board(start.fen())]
+    for word in line.split():
         if not word.endswith("."):
-            board.push_san(word)
-            boards.append(board.copy(stack=False))
+            boards.append(boards[-1].copy())
+            boards[-1].push_san(word)
+    return boards
+
+
+def read(start: chess.Board, idea: dict[str, Any], answer: dict[str, Any]) -> Idea:
+    boards = boards_of(start, idea["line"])
+    whole = answer[idea["about"]]["line"]
+    last = boards_of(start, whole)[-1] if whole.startswith(idea["line"]) else None
     player = start.turn == (idea["about"] == "best")
-    return Idea(idea["theme"], idea["text"], player, board.move_stack, boards, idea["plies"] - 1)
+    return Idea(idea["theme"], idea["text"], player, boards[-1].move_stack, boards, idea["plies"] - 1, last)
 
 
 class Reference:
@@ -105,9 +111,10 @@ def main() -> int:
                 if themes.total() >= wanted:
                     break
                 command = [args.torres, "explain", board.fen(), move.uci(), "--json", "--nodes", args.nodes]
-                for told in json.loads(subprocess.check_output(command))["ideas"]:
+                answer = json.loads(subprocess.check_output(command))
+                for told in answer["ideas"]:
                     themes[told["theme"]] += 1
-                    for claim, holds in reference.claims(read(board, told)):
+                    for claim, holds in reference.claims(read(board, told, answer)):
                         verdicts[holds] += 1
                         if holds is False:
                             print(f"false ({claim}): {board.fen()} {move}: {told['text']} [{told['line']}]")

@@ -54,7 +54,7 @@ fn a_mate_is_heard_without_its_line_but_not_as_a_bound() {
     assert_eq!(json(&["suite", &file, "--engine", &engine])["passed"], 1);
     let lines = "echo info score cp 300 pv a1a8; echo info score mate 1 upperbound pv a1a8; echo bestmove a1a8";
     let output = run(&["suite", &file, "--engine", &on_go(&scratch, lines)]);
-    assert!(text(&output.stdout).contains("is worth +3.00"), "{}", text(&output.stdout));
+    assert!(text(&output.stdout).contains("scores +3.00"), "{}", text(&output.stdout));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn a_version_1_library_replaces_the_embedded_one_and_its_text_stays_text() {
         scratch.read("page.html").contains("Central &lt;rook&gt;") && !scratch.read("page.html").contains("<rook>")
     );
     let empty = scratch.write("empty.toml", "\u{feff}version = 1\r\n");
-    assert!(stdout(&["explain", MATE_IN_15, "--library", &empty]).contains("No motif separates"));
+    assert_eq!(json(&["explain", MATE_IN_15, "Re1", "Rb2", "--library", &empty])["motifs"], serde_json::json!([]));
 }
 
 #[test]

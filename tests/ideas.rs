@@ -87,7 +87,7 @@ fn a_pattern_that_wins_nothing_is_not_named() {
 #[test]
 fn a_guard_behind_the_attacker_is_a_guard() {
     let ideas = ideas(&["4r1k1/2q3r1/2N1p3/1P4R1/3P2b1/4Q2P/8/5RK1 b", "Kh8"]);
-    assert!(!ideas.iter().any(|idea| idea["text"].as_str().unwrap().contains("g4, which has no guard")), "{ideas:?}");
+    assert!(!ideas.iter().any(|idea| idea["text"].as_str().unwrap().contains("unguarded bishop on g4")), "{ideas:?}");
 }
 
 #[test]
@@ -110,8 +110,54 @@ fn the_page_annotate_and_the_explain_option_say_the_same() {
     stdout(&["explain", FORK, "Nc7+", "Ke2", "--depth", "6", "--html", &scratch.path("page.html")]);
     assert!(scratch.read("page.html").contains(sentence) && scratch.read("page.html").contains("rotate("));
     let game = scratch.write("game.pgn", format!("[FEN \"{FORK}\"]\n\n1. Ke2 *\n"));
-    assert!(stdout(&["annotate", &game, "--search", "--depth", "6"]).replace('\n', " ").contains(sentence));
+    let annotated = stdout(&["annotate", &game, "--depth", "6"]).replace('\n', " ");
+    assert!(annotated.contains("Better was Nc7+, which forks the king and the rook on a8"), "{annotated}");
     assert!(
         converse(&format!("setoption name Explain value true\nposition fen {FORK}\ngo depth 6\n")).contains(sentence)
     );
+}
+
+#[test]
+fn a_reason_separates_the_moves_and_holds_to_the_end_of_its_line() {
+    for (fen, moves, unsaid) in [
+        // The fork trick gives the piece back.
+        ("r1bqk1nr/pppp1ppp/2n5/2b1N3/4P3/2N5/PPPP1PPP/R1BQKB1R b KQkq", ["Nxe5", "Qf6"], "wins the knight"),
+        // The pawn queens after either move.
+        ("8/8/8/8/4b3/8/6pk/4K3 w", ["Kd2", "Ke2"], "g1=Q"),
+        // Nothing is counted on a mated board.
+        ("6k1/R7/6PP/6K1/8/8/8/1r6 w", ["Ra8+", "h7+"], "#, "),
+    ] {
+        let page = stdout(&["explain", fen, moves[0], moves[1]]);
+        assert!(!page.split("Lines from").next().unwrap().contains(unsaid), "{page}");
+    }
+}
+
+#[test]
+fn the_short_comment_starts_from_the_refutation() {
+    for (fen, played, start) in [
+        (
+            "3k3r/1pp5/p2p4/3Pp3/q3P1r1/5Q2/PPP5/1K1R1R2 b - - 0 26",
+            "Qxe4",
+            "Qxe4 ignores a threat: 27. Qf6+ forks the king",
+        ),
+        ("1r3r2/pp1k2p1/2pbR2p/8/1P1p4/P2P1B2/2P1RPPP/2K5 w", "g3", "g3 stops guarding the bishop on f3: 1... Rxf3"),
+        ("3r1rk1/6p1/2Q1b1qp/1p6/p3N2P/P2P4/1PP2PP1/2KR3R b", "Bd5", "Bd5 uncovers the queen on g6: 2. Qxg6"),
+        ("8/3r1k2/8/5p2/P4P2/3RK3/8/8 b", "Rxd3+", "Rxd3+ trades into a pawn ending that is proven lost"),
+    ] {
+        let comment = json(&["explain", fen, played, "--men", "4"])["comment"].to_string();
+        assert!(comment[1..].starts_with(start) && comment.contains(" Better was "), "{comment}");
+    }
+}
+
+#[test]
+fn with_no_move_given_the_rival_is_a_natural_mistake_and_other_defences_are_shown() {
+    let answer = json(&["explain", "8/8/8/4k3/8/8/4PK2/8 w"]);
+    assert_eq!((&answer["best"]["san"], &answer["other"]["result"]), (&"Ke3".into(), &"draw".into()));
+    let defences = answer["defences"].as_array().unwrap();
+    assert!(
+        defences.len() > 1 && defences.iter().all(|line| line.as_str().unwrap().starts_with("1. Ke3 K")),
+        "{answer}"
+    );
+    // Every other move that gives away the win hangs the rook.
+    assert_eq!(json(&["explain", "8/8/8/8/8/2k5/8/KR6 w"])["other"]["result"], "win");
 }

@@ -74,7 +74,10 @@ fn annotate() {
     let scratch = Scratch::new();
     let ending = scratch.write("a.pgn", format!("[FEN \"{MATE_IN_15}\"]\n\n1. Rb2 Kc5 2. Rb5+ Kxb5 *\n"));
     let opening = scratch.write("b.pgn", "1. e4 e5 2. Ba6 *\n");
-    check("annotate", &[&["annotate", &ending], &["annotate", &opening, "--engine", BINARY, "--depth", "3"]]);
+    check(
+        "annotate",
+        &[&["annotate", &ending, "--mark-slower"], &["annotate", &opening, "--engine", BINARY, "--depth", "3"]],
+    );
 }
 
 #[test]

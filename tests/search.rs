@@ -79,12 +79,12 @@ fn explain_and_suite_play_chess960_with_either_engine() {
 }
 
 #[test]
-fn annotate_reviews_a_whole_game_by_its_own_search_when_asked() {
+fn annotate_reviews_a_whole_game_by_its_own_search_unless_told_not_to() {
     let scratch = Scratch::new();
     let file = scratch.write("a.pgn", "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n");
-    assert_eq!(stdout(&["annotate", &file, "--json"]), "");
-    let output = stdout(&["annotate", &file, "--search", "--depth", "6"]).replace('\n', " ");
-    assert!(output.contains("Nf6 $4") && output.contains("Nf6 allows 4. Qxf7#"), "{output}");
+    assert_eq!(stdout(&["annotate", &file, "--json", "--no-search"]), "");
+    let output = stdout(&["annotate", &file]).replace('\n', " ");
+    assert!(output.contains("Nf6 $4") && output.contains("Nf6 ignores the threat of mate: 4. Qxf7#"), "{output}");
     assert!(!output.contains("Bc4 $4"), "{output}");
 }
 

@@ -175,10 +175,10 @@ fn a_budget_too_small_or_a_cap_on_the_men_leaves_the_move_to_the_search() {
 }
 
 #[test]
-fn annotate_judges_five_men_only_when_asked() {
+fn annotate_proves_five_men_unless_told_not_to() {
     let game = tempfile::NamedTempFile::new().unwrap();
     fs::write(&game, format!("[FEN \"{BLOCKED}\"]\n\n1. Kh4 *\n")).unwrap();
     let path = game.path().to_str().unwrap();
-    assert!(!stdout(&["annotate", path, "--proof-time", "0"]).contains('$'));
-    assert!(stdout(&["annotate", path, "--proof-time", "0", "--men", "5"]).contains("Kh4 $"));
+    assert!(!stdout(&["annotate", path, "--proof-time", "0", "--no-search", "--men", "4"]).contains('$'));
+    assert!(stdout(&["annotate", path, "--proof-time", "0", "--no-search"]).contains("Kh4 $"));
 }

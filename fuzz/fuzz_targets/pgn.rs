@@ -4,7 +4,7 @@
 use shakmaty::{Chess, Move, Position};
 use torres_fuzz::{POSITIONS, check_message};
 use torres_rules::{
-    pgn::{Chunk, MainLine, Note, annotated, chunks},
+    pgn::{Chunk, MainLine, Mistake, Note, annotated, chunks},
     san,
 };
 
@@ -20,7 +20,10 @@ fn check_game(chunk: &Chunk, stretches: &[MainLine]) {
             assert!(position.is_legal(ply.legal));
             let better = position.legal_moves()[0];
             let comment = format!("{} beats {}.", san(&position, better), san(&position, ply.legal));
-            notes.push(Note { place: ply.place, position: position.clone(), glyph: 2, comment, better: vec![better] });
+            let squares = position.board().kings();
+            let mistake = Some(Mistake { glyph: 2, comment, better: vec![better], refutation: Some(better), squares });
+            let evaluation = Some("0.00".into());
+            notes.push(Note { place: ply.place, position: position.clone(), evaluation, mistake, summary: None });
             position.play_unchecked(ply.legal);
         }
     }

@@ -1,18 +1,17 @@
 //! The arguments that say who analyses, and for how long.
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use torres_oracle::Wait;
 use torres_tablebase::Tablebase;
 
-use super::common::{Fallible, ProofArguments, SyzygyArguments, about};
+use super::common::{Fallible, ProofArguments, SyzygyArguments, about, cores};
 use crate::{
-    coach::{Explainer, Library},
-    engine::{Engine, External, Limits, Settings},
+    coach::{Explainer, Library, PROOF_TIME, REVIEW_PROOF_TIME},
+    engine::{External, Limits},
 };
 
-const DEFAULT_NODES: u64 = 400_000;
-const PROOF_TIME: Duration = Duration::from_secs(5);
+const OUTSIDE_DEPTH: u32 = 12;
 
 #[derive(clap::Args)]
 pub struct EngineArguments {
@@ -79,18 +78,32 @@ pub struct ExplainerArguments {
 impl ExplainerArguments {
     pub fn explainer(&self, tables: Tablebase) -> Fallible<Explainer> {
         let wait = self.limits.wait();
-        self.explainer_waiting(tables, wait, if wait == Wait::Fully { PROOF_TIME } else { PROOF_TIME / 10 })
+        let proof_time = self.proof.time_or(if wait == Wait::Fully { PROOF_TIME } else { PROOF_TIME / 10 });
+        let explainer = Explainer::for_positions(self.syzygy.oracle(tables)?, wait, proof_time);
+        self.adapted(explainer, self.library()?)
     }
 
-    pub fn explainer_waiting(&self, tables: Tablebase, wait: Wait, proof_time: Duration) -> Fallible<Explainer> {
-        let settings = Settings { wait, proof_time: self.proof.time_or(proof_time), ..Settings::default() };
-        let mut explainer = Explainer::new(Engine::with_settings(self.syzygy.oracle(tables)?, settings));
-        explainer.library = self.library.as_ref().map(|path| Library::open(path).map_err(about(path))).transpose()?;
+    /// One for each thread of the tables. An outside engine has threads of its own, so it runs once.
+    pub fn reviewers(&self, tables: Tablebase) -> Fallible<Vec<Explainer>> {
+        let count = if self.engine.engine.is_some() { 1 } else { tables.options().threads.min(cores()) };
+        let (oracle, library) = (self.syzygy.oracle(tables)?, self.library()?);
+        let proof_time = self.proof.time_or(REVIEW_PROOF_TIME);
+        (0..count).map(|_| self.adapted(Explainer::for_games(&oracle, proof_time), library.clone())).collect()
+    }
+
+    fn library(&self) -> Fallible<Option<Arc<Library>>> {
+        let Some(path) = &self.library else { return Ok(None) };
+        Ok(Some(Library::open(path).map_err(about(path))?.into()))
+    }
+
+    fn adapted(&self, mut explainer: Explainer, library: Option<Arc<Library>>) -> Fallible<Explainer> {
+        explainer.library = library;
         explainer.outside = self.engine.start()?;
-        // Nodes buy more depth where there are few men, but no two engines count them alike. The time is a backstop.
-        let (depth, nodes) = if explainer.outside.is_some() { (Some(12), None) } else { (None, Some(DEFAULT_NODES)) };
-        let default = Limits { depth, nodes, move_time: Some(Duration::from_secs(2)), ..Limits::default() };
-        explainer.limits = self.limits.or(default);
+        // No two engines count nodes alike.
+        if explainer.outside.is_some() {
+            explainer.limits = Limits { depth: Some(OUTSIDE_DEPTH), nodes: None, ..explainer.limits };
+        }
+        explainer.limits = self.limits.or(explainer.limits);
         Ok(explainer)
     }
 }

@@ -23,7 +23,7 @@ pub type Fallible<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 #[derive(clap::Args)]
 pub struct TableArguments {
-    /// Threads for solving [default: one for each core]
+    /// Threads for solving and reviewing [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
     /// Keep solved endings here, not in the platform's cache folder
@@ -38,18 +38,18 @@ pub struct TableArguments {
     /// The memory for tables and for solving [default: 1024]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(16..))]
     memory: Option<u32>,
-    /// Use Torres's tables for up to this many men [default: 5; for annotate, 4]
+    /// Use Torres's tables for up to this many men [default: 5]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=MAX_MEN as i64))]
     men: Option<u8>,
 }
 
 impl TableArguments {
-    pub fn tables(&self) -> Tablebase {
-        self.tables_of(MAX_MEN)
-    }
-
     pub fn has_own_cap(&self) -> bool {
         self.cache_size.is_some()
+    }
+
+    pub fn tables(&self) -> Tablebase {
+        self.tables_of(MAX_MEN)
     }
 
     /// With `men` as the default of `--men`.
@@ -83,7 +83,7 @@ impl SyzygyArguments {
 
 #[derive(clap::Args)]
 pub struct ProofArguments {
-    /// Try for this long to prove a pawn ending beyond the tables [default: 45000; map, 10000; explain, 5000; annotate, 500]
+    /// Try for this long to prove a pawn ending beyond the tables [default: 45000; map, 10000; explain, 5000; annotate, 300]
     #[arg(long, value_name = "MS")]
     proof_time: Option<u32>,
 }

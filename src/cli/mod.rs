@@ -23,9 +23,16 @@ use std::{io, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-/// A chess engine that plays endings of up to five men perfectly. With no arguments it speaks UCI.
+const AFTER_HELP: &str = "\
+For training and testing networks and motifs, each with its own --help:
+  diagnose, export, samples, bench, motifs
+
+Example:
+  torres annotate games.pgn > annotated.pgn";
+
+/// A chess engine and teacher that plays endings of up to five men perfectly. With no arguments it speaks UCI.
 #[derive(Parser)]
-#[command(version, after_help = "Example:\n  printf 'position fen 8/8/3k4/8/8/8/8/KR6 w - -\\ngo depth 1\\n' | torres")]
+#[command(version, after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -33,21 +40,26 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Annotate(annotate::Arguments),
+    Explain(explain::Arguments),
     Probe(probe::Arguments),
     Map(map::Arguments),
-    Explain(explain::Arguments),
-    Annotate(annotate::Arguments),
+    Go(go::Arguments),
     Suite(suite::Arguments),
     Solve(solve::Arguments),
     Cache(cache::Arguments),
-    Diagnose(diagnose::Arguments),
-    Export(export::Arguments),
-    Samples(samples::Arguments),
-    Bench(bench::Arguments),
-    Motifs(motifs::Arguments),
-    Go(go::Arguments),
     Completions(manual::Completions),
     Man(manual::Man),
+    #[command(hide = true)]
+    Diagnose(diagnose::Arguments),
+    #[command(hide = true)]
+    Export(export::Arguments),
+    #[command(hide = true)]
+    Samples(samples::Arguments),
+    #[command(hide = true)]
+    Bench(bench::Arguments),
+    #[command(hide = true)]
+    Motifs(motifs::Arguments),
 }
 
 /// Runs Torres with the arguments of this process, and returns its exit status.
@@ -71,8 +83,8 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Motifs(arguments)) => motifs::run(&arguments),
         Some(Command::Go(arguments)) => go::run(&arguments),
-        Some(Command::Completions(arguments)) => manual::completions(&arguments, Arguments::command()),
-        Some(Command::Man(arguments)) => manual::man(&arguments, Arguments::command()),
+        Some(Command::Completions(arguments)) => manual::completions(&arguments, with_every_command()),
+        Some(Command::Man(arguments)) => manual::man(&arguments, with_every_command()),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` may leave early, which needs no message.
@@ -80,4 +92,9 @@ pub fn run() -> ExitCode {
         common::warn(format!("error: {error}"));
     }
     ExitCode::FAILURE
+}
+
+/// The man pages and the completions also cover the tools that `--help` only names.
+fn with_every_command() -> clap::Command {
+    Arguments::command().mut_subcommands(|command| command.hide(false))
 }

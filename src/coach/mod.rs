@@ -1,8 +1,11 @@
 //! Teaches chess: explanations, reviews of games, maps and test suites, all returned as data. It also has the pools
 //! of positions that motifs are measured on.
 
+mod candidates;
+mod comment;
 mod contrast;
 mod error;
+mod explainer;
 mod explanation;
 mod fault;
 mod ideas;
@@ -15,14 +18,16 @@ pub mod pool;
 mod reasons;
 mod review;
 pub mod scoring;
+mod standing;
 pub mod suite;
 #[cfg(test)]
 mod tests;
 
-pub use contrast::Explainer;
+pub use explainer::{Explainer, PROOF_TIME, REVIEW_PROOF_TIME};
 pub use explanation::Explanation;
 pub use ideas::{About, Idea};
 pub use job::Job;
 pub use libraries::{Library, embedded};
 pub use motif::Scene;
-pub use review::{Remark, review};
+pub use review::{GameSummary, Habits, Judged, Pending, Scope, Team, passages};
+pub use standing::worth;

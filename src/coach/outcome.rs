@@ -12,7 +12,7 @@ pub fn played(game: &Game, line: &[Move]) -> Game {
     game
 }
 
-fn has_repeated(game: &Game) -> bool {
+pub fn has_repeated(game: &Game) -> bool {
     game.occurrences(key(game.position())) > 1
 }
 

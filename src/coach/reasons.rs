@@ -20,6 +20,7 @@ fn is_worth_saying(topic: Option<&str>, start: &Chess, line: &[Move], plies: usi
     let lead = material_lead(position.board(), player);
     let is_settled = settled_lead(&position, player) >= lead && !rest.first().is_some_and(|reply| reply.is_capture());
     match topic {
+        _ if position.is_game_over() => false,
         Some("material") => lead > 0 && is_settled,
         Some("confinement") => {
             let room = Scene::new(&position, player).room(Color::Black);
@@ -34,18 +35,29 @@ fn is_worth_saying(topic: Option<&str>, start: &Chess, line: &[Move], plies: usi
     }
 }
 
-/// The motifs that fit the line that is good for `player`.
+/// The motifs that fit the line that is good for the mover.
 pub fn fitting(
     library: &Library,
     pool: &str,
     start: &Chess,
-    player: Color,
     good: &[Move],
     bad: &[Move],
 ) -> Result<Vec<Reason>, Rejection> {
+    let player = start.turn();
     let lines = [good, bad].map(|line| readings(start, line, player));
-    torres_motifs::fitting(library, pool, &lines, player == start.turn(), |topic, plies, sentence| {
+    torres_motifs::fitting(library, pool, &lines, true, |topic, plies, sentence| {
         is_worth_saying(topic, start, good, plies, player)
             .then(|| format!("after {}, {sentence}.", numbered_line(start, &good[..plies])))
     })
+}
+
+/// Whether the motif is about the man that the line's first move has moved.
+pub fn is_of_the_move(reason: &Reason, line: &[Move]) -> bool {
+    let mut square = line[0].to();
+    for legal in &line[1..reason.plies] {
+        if legal.from() == Some(square) {
+            square = legal.to();
+        }
+    }
+    reason.places.contains(square)
 }

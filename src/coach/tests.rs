@@ -137,7 +137,7 @@ fn material_is_a_reason_only_once_it_is_won_and_the_exchanges_are_over() {
     let said = |good: &str| {
         let [good, bad] = [good, "a2a3 a7a6 h2h3 h7h6 b2b3 b7b6 g2g3 g7g6"].map(|moves| game(START, moves));
         let library = embedded(GAMES);
-        let fitting = reasons::fitting(library, GAMES, &Chess::new(), Color::White, good.moves(), bad.moves()).unwrap();
+        let fitting = reasons::fitting(library, GAMES, &Chess::new(), good.moves(), bad.moves()).unwrap();
         let is_material = |reason: &&reasons::Reason| {
             let entry = library.entries.iter().find(|entry| entry.name() == reason.name);
             entry.unwrap().topic() == Some("material")
@@ -152,7 +152,7 @@ fn material_is_a_reason_only_once_it_is_won_and_the_exchanges_are_over() {
 fn each_reason_is_true_where_it_is_said_and_false_in_the_other_line() {
     let (mut rng, mut reasons) = (fastrand::Rng::with_seed(10), 0);
     for ending in ["KRK", "KPK", "KKQ", "KQKR"] {
-        for turn in Color::ALL.repeat(15) {
+        for turn in Color::ALL.repeat(28) {
             let game = Game::new(random_position(&ending.parse().unwrap(), turn, &mut rng));
             if game.position().is_game_over() {
                 continue;

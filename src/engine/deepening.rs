@@ -102,6 +102,9 @@ impl Deepening<'_> {
         if mate.zip(limits.mate).is_some_and(|(found, asked)| found > 0 && found as u32 <= asked) {
             return true;
         }
+        if limits.enough_nodes.is_some_and(|enough| self.latest.nodes >= enough) {
+            return true;
+        }
         let is_settled = self.request.moves.len() == 1
             || mate.is_some_and(|moves| depth > 2 * moves.unsigned_abs() + 8)
             || self.guide.as_ref().is_some_and(Guide::has_decided) && depth >= MATE_HUNT_DEPTH;

@@ -23,6 +23,8 @@ pub struct Limits {
     pub move_time: Option<Duration>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
+    /// Start no new iteration after this many nodes.
+    pub enough_nodes: Option<u64>,
     /// Stop on finding a mate in this many moves.
     pub mate: Option<u32>,
     /// Whether a search to a depth or a node count first waits for a result that the tables can prove.

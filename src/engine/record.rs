@@ -39,7 +39,7 @@ impl Score {
     }
 
     /// The score for the side that played `legal` to come here.
-    fn before(self, legal: Move) -> Self {
+    pub fn before(self, legal: Move) -> Self {
         match self {
             Self::Proven(verdict) => Self::Proven(verdict.before(legal.is_zeroing())),
             Self::Mate(moves) if moves > 0 => Self::Mate(-moves),
@@ -83,7 +83,7 @@ impl fmt::Display for Score {
             Self::Proven(verdict) => verdict.fmt(f),
             Self::Mate(moves) if moves > 0 => write!(f, "mates in {moves}"),
             Self::Mate(moves) => write!(f, "is mated in {}", moves.unsigned_abs()),
-            Self::Centipawns(value) => write!(f, "is worth {:+.2}", f64::from(value) / 100.0),
+            Self::Centipawns(value) => write!(f, "scores {:+.2}", f64::from(value) / 100.0),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The engine: its settings, and what it keeps from move to move.
 
 use shakmaty::{Chess, Move};
-use torres_oracle::{Answer, Obstacle, Oracle, Patience};
+use torres_oracle::{Answer, Obstacle, Oracle, Patience, Wait};
 use torres_rules::Game;
 use torres_search::Search;
 use torres_tablebase::{Error, Options};
@@ -144,6 +144,16 @@ impl Engine {
             }
         }
         Ok(self.think(game, limits, &Signals::until(&limits.stop), &|_| ()))
+    }
+
+    /// The search's best `count` moves, with no long solve and no proof. The game must have a legal move.
+    pub fn estimate(&mut self, game: &Game, limits: &Limits, count: usize) -> Vec<Record> {
+        let settings = Settings { lines: count, ..self.settings.clone() };
+        let signals = Signals::until(&limits.stop);
+        let task = Task::new(game, &self.oracle, &settings, limits, &signals, Reporter::new(&|_| ()));
+        let patience = Patience { stop: limits.stop.clone(), ..Patience::for_tables(Wait::Briefly) };
+        let answer = self.oracle.ask_among(game, &task.allowed, &patience);
+        deepen(&task, &mut self.search, Some(&answer), &|| false).records
     }
 
     /// The answer's moves in the order in which the engine prefers them, with their lines. It never searches.

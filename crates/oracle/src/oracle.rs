@@ -38,6 +38,11 @@ impl Oracle {
         Self { files: files.map(Arc::new), ..self.clone() }
     }
 
+    /// For another thread: only one at a time can work on the same proofs.
+    pub fn with_own_proofs(&self) -> Self {
+        Self { prover: Prover::default(), ..self.clone() }
+    }
+
     pub fn with_fifty_move_rule(&self, fifty_move_rule: bool) -> Self {
         let tables = Tables::new(self.tablebase().with_fifty_move_rule(fifty_move_rule));
         Self { tables, fifty_move_rule, ..self.clone() }

@@ -21,6 +21,8 @@ pub struct ExplanationJson {
     fault: Option<String>,
     verdict: String,
     motifs: Vec<MotifJson>,
+    comment: Option<String>,
+    defences: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +35,7 @@ struct LineJson {
 #[derive(Serialize)]
 struct IdeaJson {
     theme: String,
+    cause: Option<String>,
     about: &'static str,
     text: String,
     squares: Vec<String>,
@@ -50,11 +53,9 @@ struct MotifJson {
 
 impl IdeaJson {
     fn new(start: &Chess, idea: &Idea) -> Self {
-        // A theme's name in camel case is lichess's spelling, where lichess has the theme.
-        let mut theme = format!("{:?}", idea.theme);
-        theme[..1].make_ascii_lowercase();
         Self {
-            theme,
+            theme: idea.theme.name(),
+            cause: idea.cause.map(|cause| cause.name()),
             about: if idea.about == About::Best { "best" } else { "other" },
             text: idea.sentence(),
             squares: square_names(idea.squares),
@@ -79,10 +80,12 @@ impl From<&Explanation> for ExplanationJson {
             best: line(best, &ends[0]),
             other: other.as_ref().map(|other| line(other, &ends[1])),
             equal: other.is_some() && explanation.worse().is_none(),
-            ideas: explanation.ideas.iter().map(|idea| IdeaJson::new(position, idea)).collect(),
+            ideas: explanation.all_ideas().map(|idea| IdeaJson::new(position, idea)).collect(),
             fault: explanation.fault.clone(),
             verdict: explanation.verdict(),
             motifs,
+            comment: explanation.comment.as_ref().map(|comment| comment.text()),
+            defences: explanation.defences.iter().map(|line| numbered_line(position, line)).collect(),
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::coach::{Explanation, Job};
 
 /// Say why one move beats another
 ///
-/// Given one move, compares it with the best; given none, the best with the next that is worse.
+/// Given one move, compares it with the best; given none, the best with the natural mistake.
 /// Positions of up to five men are analysed by the tables, and others by a search (400,000 nodes by default).
 /// Given a search limit, it does not wait for a five-man table.
 #[derive(clap::Args)]
@@ -66,6 +66,10 @@ fn text(explanation: &Explanation) -> String {
         if record.score.mate().is_none() {
             text += &format!(" ({end})");
         }
+    }
+    if !explanation.defences.is_empty() {
+        text += "\n\nOther critical replies:";
+        text.extend(explanation.defences.iter().map(|line| format!("\n  {}", numbered_line(position, line))));
     }
     text
 }

@@ -1,11 +1,11 @@
 //! An explanation as one web page.
 
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Position};
 use torres_motifs::LINE_PLIES;
 use torres_rules::{after_line, fen, numbered_line, san};
 
 use crate::{
-    coach::{Explanation, Idea},
+    coach::{Explanation, Idea, worth},
     engine::Record,
     render::{Diagram, arrow, escape, page},
 };
@@ -22,9 +22,15 @@ pub fn html(explanation: &Explanation) -> String {
         start.html(&fen(&explanation.position)),
         escape(&explanation.source)
     );
-    body.extend(explanation.ideas.iter().map(|idea| idea_row(explanation, idea)));
+    body.extend(explanation.all_ideas().map(|idea| idea_row(explanation, idea)));
     for (place, (record, end)) in explanation.records().zip(&explanation.ends).enumerate() {
         body += &continuation(explanation, record, end, place == 0);
+    }
+    if !explanation.defences.is_empty() {
+        body += "<h2>Other critical replies</h2>";
+        body.extend(
+            explanation.defences.iter().map(|line| format!("<p>{}</p>", numbered_line(&explanation.position, line))),
+        );
     }
     let names: Vec<String> = explanation.records().map(|record| san(&explanation.position, record.first())).collect();
     page(&names.join(" or "), &body)
@@ -58,7 +64,7 @@ fn continuation(explanation: &Explanation, record: &Record, end: &str, is_best: 
     format!(
         r#"<h2>{} {}</h2><p>{} ({})</p><div class="row">{}</div>"#,
         escape(&san(&explanation.position, record.first())),
-        record.score,
+        worth(record.score, explanation.position.turn()),
         escape(&numbered_line(&explanation.position, &record.line)),
         escape(end),
         (1..=record.line.len().min(LINE_PLIES)).filter_map(board).collect::<String>()

@@ -48,9 +48,87 @@ pub enum Theme {
     Intermezzo,
     Outnumbering,
     Mate,
+    Material,
+    // How a move goes wrong.
+    IgnoredThreat,
+    DefenderMoved,
+    OpenedLine,
+    MiscountedExchange,
+    MissedMate,
+    LostEnding,
+    ExposedKing,
+    PassedPawn,
+    LostCastling,
+    LostTime,
+    // The methods of the standard endings.
+    Lucena,
+    Philidor,
+    Vancura,
+    QueenAgainstRook,
+    QueenAgainstPawn,
+    OppositeBishops,
+    QueenMate,
+    RookMate,
+    TwoBishopsMate,
+    BishopAndKnightMate,
 }
 
 impl Theme {
+    /// In camel case, which is lichess's spelling where lichess has the theme.
+    pub fn name(self) -> String {
+        let mut name = format!("{self:?}");
+        name[..1].make_ascii_lowercase();
+        name
+    }
+
+    /// The words follow "misses".
+    pub fn as_missed(self) -> &'static str {
+        match self {
+            Self::Fork => "a fork",
+            Self::Skewer => "a skewer",
+            Self::Pin => "a pin",
+            Self::DiscoveredAttack => "a discovered attack",
+            Self::HangingPiece => "a free piece",
+            _ if self.family() == Self::Mate => "a mating attack",
+            _ if self.family() == Self::Promotion => "a way to queen",
+            _ => "a chance to win material",
+        }
+    }
+
+    /// What a player who misses it should study.
+    pub fn topic(self) -> &'static str {
+        match self {
+            Self::Stalemate | Self::PerpetualCheck | Self::Fortress => "drawing tricks",
+            Self::SmotheredMate | Self::BackRankMate | Self::MateThreat | Self::Mate => "mating attacks",
+            Self::Fork | Self::DoubleAttack => "forks",
+            Self::Skewer => "skewers",
+            Self::DoubleCheck | Self::DiscoveredAttack => "discovered attacks",
+            Self::Pin => "pins",
+            Self::Attraction | Self::Deflection | Self::CapturingDefender | Self::Overloading => {
+                "removing the defender"
+            }
+            Self::TrappedPiece => "trapped pieces",
+            Self::HangingPiece => "hanging pieces",
+            Self::Intermezzo => "in-between moves",
+            Self::Outnumbering | Self::MiscountedExchange => "counting exchanges",
+            Self::Material => "loose material",
+            Self::IgnoredThreat => "the opponent's threats",
+            Self::DefenderMoved | Self::OpenedLine => "what a move leaves unguarded",
+            Self::MissedMate => "your own mates",
+            Self::LostEnding => "trading into endings",
+            Self::ExposedKing | Self::LostCastling => "king safety",
+            Self::LostTime => "losing time",
+            Self::UnderPromotion | Self::Promotion | Self::AdvancedPawn | Self::PassedPawn => "passed pawns",
+            Self::Bridge | Self::ChecksFromBehind | Self::ChecksFromTheSide | Self::ShortSide | Self::CuttingOff => {
+                "rook endings"
+            }
+            Self::Lucena | Self::Philidor | Self::Vancura => "rook endings",
+            Self::WrongBishop | Self::RightCorner | Self::Zugzwang => "endgame technique",
+            _ if self.is_strategic() => "pawn endings",
+            _ => "endgame technique",
+        }
+    }
+
     pub fn is_strategic(self) -> bool {
         (Self::Triangulation..=Self::Fortress).contains(&self)
     }
@@ -84,9 +162,16 @@ pub enum About {
 #[derive(Clone, Debug)]
 pub struct Idea {
     pub theme: Theme,
+    /// How the other move has made it possible.
+    pub cause: Option<Theme>,
     pub about: About,
     /// A sentence without its full stop.
     pub text: String,
+    /// The same without the line's first move, to follow its name or a colon.
+    pub clause: String,
+    /// In points, if it wins material.
+    pub gain: Option<i32>,
+    pub gained_at: usize,
     /// What it brings, such as "wins the rook".
     pub payoff: Option<String>,
     /// The moves that bear it out, from the start.
@@ -109,10 +194,20 @@ impl Idea {
         self.marking(targets.with(from))
     }
 
+    /// The ply of the move that it names or, if that is later, of the capture that first brings its gain.
+    pub fn last_blow(&self) -> usize {
+        self.ply.max(self.gained_at)
+    }
+
     pub fn sentence(&self) -> String {
+        self.closing(&self.text)
+    }
+
+    /// Ends the words with the payoff and a full stop.
+    pub fn closing(&self, words: &str) -> String {
         match &self.payoff {
-            Some(payoff) => format!("{}, and {payoff}.", self.text),
-            None => format!("{}.", self.text),
+            Some(payoff) => format!("{words}, and {payoff}."),
+            None => format!("{words}."),
         }
     }
 }

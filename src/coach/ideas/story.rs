@@ -18,7 +18,12 @@ pub struct Story<'a> {
     pub line: Line,
     /// The line of the move that is not played.
     pub rival: Option<&'a Line>,
+    /// The ply of a natural capture that best play declines, if the line follows that.
+    pub detour: Option<usize>,
     pub fate: Option<Outcome>,
+    /// The player's, in centipawns, in this line and in the rival.
+    pub value: i32,
+    pub rival_value: i32,
     /// Whether the player fares worse by a half point or more in the rival line.
     pub is_decisive: bool,
     pub what_if: &'a WhatIf,
@@ -64,14 +69,39 @@ impl Story<'_> {
 
     /// Says `deed` of the move at `ply`. The moves up to `last` bear it out.
     pub fn tell(&self, theme: Theme, ply: usize, last: usize, deed: &str) -> Idea {
-        let (line, name) = (&self.line, san(self.line.before(0), self.line.moves[0]));
-        let text = match ply {
-            0 => format!("{name} {deed}"),
-            1 => format!("{name} allows {}, which {deed}", line.quote(1, 1)),
-            _ => format!("After {}, {} {deed}", line.quote(0, ply - 1), line.quote(ply, ply)),
+        let (line, name) = (&self.line, self.opening());
+        let lead_up = |first: usize| match self.detour.filter(|&detour| detour < ply) {
+            Some(detour) if detour == first => format!("if {}", line.quote(detour, ply - 1)),
+            Some(detour) => format!("after {}, if {}", line.quote(first, detour - 1), line.quote(detour, ply - 1)),
+            None => format!("after {}", line.quote(first, ply - 1)),
         };
-        let (squares, moves) = (Bitboard::from(line.to(ply)), line.moves[..=last].to_vec());
-        Idea { theme, about: self.about, text, payoff: None, line: moves, ply, squares, arrows: Vec::new() }
+        let (text, clause) = match ply {
+            0 => (format!("{name} {deed}"), deed.into()),
+            1 => (format!("{name} allows {}, which {deed}", line.quote(1, 1)), format!("{} {deed}", line.quote(1, 1))),
+            _ => {
+                let blow = format!("{} {deed}", line.quote(ply, ply));
+                (format!("A{}, {blow}", &lead_up(0)[1..]), format!("{}, {blow}", lead_up(1)))
+            }
+        };
+        Idea {
+            theme,
+            cause: None,
+            about: self.about,
+            text,
+            clause,
+            gain: None,
+            gained_at: 0,
+            payoff: None,
+            line: line.moves[..=last].to_vec(),
+            ply,
+            squares: Bitboard::from(line.to(ply)),
+            arrows: Vec::new(),
+        }
+    }
+
+    /// The name of the line's first move.
+    pub fn opening(&self) -> String {
+        san(self.line.before(0), self.line.moves[0])
     }
 }
 

@@ -1,9 +1,9 @@
 //! Answers "what if" by the oracle or else by a short search.
 
-use std::{cell::RefCell, collections::HashMap};
+use std::{cell::RefCell, collections::HashMap, time::Duration};
 
 use shakmaty::{Chess, Color, Move, Position};
-use torres_oracle::{Oracle, Outcome, Patience};
+use torres_oracle::{Oracle, Outcome, Patience, Wait};
 use torres_rules::{Game, after, key};
 use torres_search::{Request, Search};
 use torres_tablebase::Dtm;
@@ -13,6 +13,8 @@ use crate::engine::{Record, Score, play_on};
 const NODES: u64 = 60_000;
 /// For each question, in about microseconds.
 const PROOF_WORK: u64 = 30_000;
+/// The same for the one ending that a trade leads to.
+const TRADE_PROOF_WORK: u64 = 300_000;
 const HASH_MIB: usize = 2;
 const TABLE_PLIES: usize = 16;
 /// In centipawns: a search has found a win from the first on, and a draw up to the second.
@@ -38,13 +40,14 @@ pub struct WhatIf {
     oracle: Oracle,
     /// Once it is stopped no search runs, and what is not known by then stays unsaid.
     patience: Patience,
+    trade_proof_time: Duration,
     searched: RefCell<HashMap<u64, Record>>,
 }
 
 impl WhatIf {
-    pub fn new(oracle: &Oracle, patience: Patience) -> Self {
+    pub fn new(oracle: &Oracle, patience: Patience, trade_proof_time: Duration) -> Self {
         let patience = Patience { proof_work: PROOF_WORK, ..patience };
-        Self { oracle: oracle.clone(), patience, searched: RefCell::default() }
+        Self { oracle: oracle.clone(), patience, trade_proof_time, searched: RefCell::default() }
     }
 
     pub fn dtm(&self, position: &Chess) -> Option<Dtm> {
@@ -54,6 +57,21 @@ impl WhatIf {
     pub fn proven_fate(&self, position: &Chess, player: Color) -> Option<Outcome> {
         let outcome = self.oracle.results(std::slice::from_ref(position), &self.patience).bounds[0].exact()?;
         Some(if position.turn() == player { outcome } else { -outcome })
+    }
+
+    /// The same for an ending that the line trades into, which is worth a proof of its own.
+    pub fn proven_after_trade(&self, position: &Chess, player: Color) -> Option<Outcome> {
+        let (proof_time, proof_work) = (self.trade_proof_time, TRADE_PROOF_WORK);
+        let patience =
+            Patience { wait: Wait::Briefly, proof_time, proof_work, thoroughness: 0, ..self.patience.clone() };
+        let outcome = self.oracle.ask(&Game::new(position.clone()), &patience).bounds.exact()?;
+        Some(if position.turn() == player { outcome } else { -outcome })
+    }
+
+    /// A short search's opinion for the player, in centipawns.
+    pub fn value(&self, position: &Chess, player: Color) -> Option<i32> {
+        let value = if position.is_checkmate() { Score::Mate(0) } else { self.search(position)?.score }.centipawns();
+        Some(if position.turn() == player { value } else { -value })
     }
 
     pub fn fate(&self, position: &Chess, player: Color) -> Option<Outcome> {
@@ -101,8 +119,9 @@ impl WhatIf {
         Search::new(HASH_MIB).run(&request, &is_late, &mut |iteration| {
             let is_mate = iteration.lines[0].estimate == torres_search::Estimate::Mate;
             let is_settled = is_mate && iteration.depth as usize > iteration.lines[0].moves.len();
+            let is_enough = iteration.nodes >= NODES / 3;
             found = iteration.lines.into_iter().next().map(Record::from);
-            !is_settled
+            !is_settled && !is_enough
         });
         if is_late() {
             return None;

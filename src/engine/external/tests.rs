@@ -42,11 +42,11 @@ fn an_engine_without_multipv_or_searchmoves_ranks_moves_all_the_same() {
     let mut engine = start(&script("", ONE_LINE), Timeouts::default()).unwrap();
     let game = Game::new(Chess::new());
     let three = engine.lines(&game, &depth(6), 3).unwrap();
-    assert_eq!(summary(&three), ["e2e4 is worth +0.30", "c2c4 is worth +0.25", "d2d4 is worth +0.20"]);
+    assert_eq!(summary(&three), ["e2e4 scores +0.30", "c2c4 scores +0.25", "d2d4 scores +0.20"]);
     assert_eq!(engine.lines(&game, &depth(6), 99).unwrap().len(), 20);
     let moves = ["a2a3", "d2d4"].map(|name| parse_uci_move(game.position(), name).unwrap()).to_vec();
     let among = engine.lines(&game, &Limits { moves, ..depth(6) }, 1).unwrap();
-    assert_eq!(summary(&among), ["d2d4 is worth +0.20"]);
+    assert_eq!(summary(&among), ["d2d4 scores +0.20"]);
 }
 
 #[test]
@@ -58,9 +58,9 @@ fn multipv_stands_in_for_searchmoves_and_stays_within_its_maximum() {
     let mut engine = start(&script, Timeouts::default()).unwrap();
     let game = Game::new(Chess::new());
     let moves = game.position().legal_moves().into_iter().filter(|&legal| uci(legal) != "e2e4").collect();
-    assert_eq!(summary(&engine.lines(&game, &Limits { moves, ..depth(6) }, 1).unwrap()), ["g1f3 is worth +0.28"]);
+    assert_eq!(summary(&engine.lines(&game, &Limits { moves, ..depth(6) }, 1).unwrap()), ["g1f3 scores +0.28"]);
     let three = engine.lines(&game, &depth(6), 3).unwrap();
-    assert_eq!(summary(&three), ["e2e4 is worth +0.30", "g1f3 is worth +0.28", "c2c4 is worth +0.25"]);
+    assert_eq!(summary(&three), ["e2e4 scores +0.30", "g1f3 scores +0.28", "c2c4 scores +0.25"]);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_move_that_ends_the_game_needs_no_search() {
     let game = Game::new(parse_fen("k7/8/1K6/8/8/8/8/2Q4R w - -").unwrap());
     let moves = ["c1c7", "h1h8"].map(|name| parse_uci_move(game.position(), name).unwrap()).to_vec();
     let records = engine.lines(&game, &Limits { moves, ..depth(6) }, 2).unwrap();
-    assert_eq!(summary(&records), ["h1h8 mates in 1", "c1c7 is worth +0.00"]);
+    assert_eq!(summary(&records), ["h1h8 mates in 1", "c1c7 scores +0.00"]);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_choice_with_only_a_bound_is_scored_by_another_search() {
         *) echo info score cp 20 pv e2e4; echo info score cp 900 lowerbound pv d2d4; echo bestmove d2d4;;
     esac";
     let mut engine = start(&script("", go), Timeouts::default()).unwrap();
-    assert_eq!(summary(&engine.lines(&Game::new(Chess::new()), &depth(6), 1).unwrap()), ["d2d4 is worth +0.35"]);
+    assert_eq!(summary(&engine.lines(&Game::new(Chess::new()), &depth(6), 1).unwrap()), ["d2d4 scores +0.35"]);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn an_engine_that_ignores_a_node_limit_is_stopped() {
     let go = "echo info nodes 5000 score cp 7 pv e2e4; read -r word; [ $word = stop ] && echo bestmove e2e4";
     let mut engine = start(&script("", go), Timeouts::default()).unwrap();
     let limits = Limits { nodes: Some(1000), ..Limits::default() };
-    assert_eq!(summary(&engine.lines(&Game::new(Chess::new()), &limits, 1).unwrap()), ["e2e4 is worth +0.07"]);
+    assert_eq!(summary(&engine.lines(&Game::new(Chess::new()), &limits, 1).unwrap()), ["e2e4 scores +0.07"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use shakmaty::{CastlingMode, Chess, EnPassantMode, Move, Position};
+use shakmaty::{ByColor, CastlingMode, Chess, Color, EnPassantMode, Move, Position};
 use torres_text::excerpt;
 
 use super::{
@@ -50,12 +50,13 @@ pub struct MainLine {
     pub plies: Vec<Ply>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Ply {
     pub legal: Move,
     /// Counts from 1 at the start of the game, null moves included.
     pub number: usize,
-    /// Whether it has a note of ours already.
+    pub mover: Color,
+    /// Whether it has a note of ours already, or a summary of ours covers it.
     pub is_annotated: bool,
     pub place: Place,
 }
@@ -77,6 +78,9 @@ impl Chunk {
         let outcome = reader.read();
         let mut stretches = reader.finished;
         stretches.push(reader.line);
+        for ply in stretches.iter_mut().flat_map(|stretch| &mut stretch.plies) {
+            ply.is_annotated |= ply.number <= reader.summarized[ply.mover];
+        }
         let is_game = stretches.iter().any(|stretch| !stretch.plies.is_empty())
             || tokens(&self.bytes).any(|(token, _)| matches!(token, Token::Tag | Token::Result));
         match outcome {
@@ -84,6 +88,14 @@ impl Chunk {
             Ok(()) => Some(Ok(stretches)),
             Err((offset, cause)) => Some(Err(self.broken(offset, cause))),
         }
+    }
+
+    /// The value of a tag, with a replacement character for each byte that is not UTF-8.
+    pub fn tag(&self, name: &str) -> Option<String> {
+        let mut tags =
+            tokens(&self.bytes).filter(|(token, _)| *token == Token::Tag).map(|(_, at)| tag(&self.bytes[at]));
+        let (_, value) = tags.find(|(found, _)| found.eq_ignore_ascii_case(name.as_bytes()))?;
+        Some(String::from_utf8_lossy(value).into_owned())
     }
 
     fn broken(&self, offset: usize, cause: Cause) -> Broken {
@@ -99,6 +111,8 @@ struct Reader<'a> {
     line: MainLine,
     position: Chess,
     plies: usize,
+    /// For each side, the last ply that a summary of ours covers.
+    summarized: ByColor<usize>,
     variant: Variant,
     /// The value of the FEN tag.
     fen: String,
@@ -165,9 +179,12 @@ impl Reader<'_> {
             }
             read => read?,
         };
-        let remarks = Remarks::after(self.bytes, range);
-        let is_annotated = remarks.hold_our_note(&self.position, legal);
-        self.line.plies.push(Ply { legal, number: self.plies, is_annotated, place: remarks.place });
+        let Remarks { place, has_our_note, summarized } = Remarks::after(self.bytes, range);
+        for side in Color::ALL.into_iter().filter(|&side| summarized[side]) {
+            self.summarized[side] = self.plies;
+        }
+        let mover = self.position.turn();
+        self.line.plies.push(Ply { legal, number: self.plies, mover, is_annotated: has_our_note, place });
         self.position.play_unchecked(legal);
         Ok(())
     }

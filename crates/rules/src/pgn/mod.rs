@@ -10,7 +10,7 @@ mod token;
 mod variant;
 mod write;
 
-pub use game::MainLine;
+pub use game::{MainLine, Ply};
 pub use remarks::Place;
 pub use split::{Chunk, chunks};
-pub use write::{Note, annotated, game_from_line};
+pub use write::{Mistake, Note, Summary, annotated, game_from_line};

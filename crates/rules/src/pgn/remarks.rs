@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use shakmaty::{Chess, Move};
+use shakmaty::{ByColor, Color};
 
 use super::token::{Token, tokens};
-use crate::{judges_move, parse_move, san};
+use crate::{judges_move, side_name};
 
-/// Starts each comment of ours.
-pub const SIGNATURE: &str = "Torres:";
+/// Names the command that marks a comment as ours: `[%torres note]`, or `[%torres summary White Black]`.
+pub const MARK: &str = "torres";
 
 /// Offsets in a chunk.
 #[derive(Clone, Copy, Debug)]
@@ -17,28 +17,32 @@ pub struct Place {
     pub(super) glyph_at: Option<usize>,
     /// The end of the move's own glyphs and comments.
     pub(super) note_at: usize,
+    pub(super) has_evaluation: bool,
 }
 
-pub struct Remarks<'a> {
-    bytes: &'a [u8],
-    comments: Vec<&'a [u8]>,
+pub struct Remarks {
     pub place: Place,
+    pub has_our_note: bool,
+    /// The sides whose moves up to here a summary of ours covers.
+    pub summarized: ByColor<bool>,
 }
 
-impl<'a> Remarks<'a> {
+impl Remarks {
     /// The remarks on the move that lies at `word`.
-    pub fn after(bytes: &'a [u8], word: Range<usize>) -> Self {
+    pub fn after(bytes: &[u8], word: Range<usize>) -> Self {
         let rest = &bytes[word.end..];
         let mut is_judged = judges_move(&String::from_utf8_lossy(&bytes[word.clone()]));
-        let (mut glyph_at, mut note_at, mut comments) = (word.end, word.end, Vec::new());
+        let (mut glyph_at, mut note_at) = (word.end, word.end);
+        let place = Place { glyph_at: None, note_at, has_evaluation: false };
+        let mut remarks = Self { place, has_our_note: false, summarized: ByColor::default() };
         for (token, range) in tokens(rest) {
-            let (text, end) = (&rest[range.clone()], word.end + range.end);
+            let (text, end) = (String::from_utf8_lossy(&rest[range.clone()]), word.end + range.end);
             match token {
-                Token::Comment => comments.push(text),
+                Token::Comment => remarks.take_commands(&text),
                 Token::Glyph => {
-                    is_judged |= judges_move(&String::from_utf8_lossy(text));
+                    is_judged |= judges_move(&text);
                     // A `+` or an `e.p.` that stands apart stays next to its move.
-                    if glyph_at == note_at && !text.starts_with(b"$") {
+                    if glyph_at == note_at && !text.starts_with('$') {
                         glyph_at = end;
                     }
                 }
@@ -46,35 +50,23 @@ impl<'a> Remarks<'a> {
             }
             note_at = end;
         }
-        Self { bytes, comments, place: Place { glyph_at: (!is_judged).then_some(glyph_at), note_at } }
+        remarks.place = Place { glyph_at: (!is_judged).then_some(glyph_at), note_at, ..remarks.place };
+        remarks
     }
 
-    /// Torres is also a name, so the signature alone proves nothing. A note of ours comes with a glyph and a
-    /// variation, and after the signature it names both the move played and the variation's, one of them first.
-    /// That stays true when another program wraps the comment anew, or joins it to the one before.
-    pub fn hold_our_note(&self, position: &Chess, played: Move) -> bool {
-        if self.place.glyph_at.is_some() || self.comments.is_empty() {
-            return false;
-        }
-        let Some(better) = self.first_move_of_variation(position) else { return false };
-        let names = [played, better].map(|legal| san(position, legal));
-        for comment in &self.comments {
-            for signed in String::from_utf8_lossy(comment).split(SIGNATURE).skip(1) {
-                let words = signed.split_whitespace().map(|word| word.trim_end_matches([',', '.', ';', ':', '}']));
-                let words: Vec<&str> = words.collect();
-                let names_both = names.iter().all(|name| words.contains(&name.as_str()));
-                if names_both && names.iter().any(|name| name == words[0]) {
-                    return true;
+    /// Another program may have wrapped the comment anew, or joined it to the one before.
+    fn take_commands(&mut self, comment: &str) {
+        for (command, _) in comment.split("[%").skip(1).filter_map(|rest| rest.split_once(']')) {
+            match Vec::from_iter(command.split_whitespace())[..] {
+                ["eval", ..] => self.place.has_evaluation = true,
+                [MARK, "note"] => self.has_our_note = true,
+                [MARK, "summary", ref sides @ ..] => {
+                    for side in Color::ALL {
+                        self.summarized[side] |= sides.contains(&side_name(side));
+                    }
                 }
+                _ => {}
             }
         }
-        false
-    }
-
-    fn first_move_of_variation(&self, position: &Chess) -> Option<Move> {
-        let rest = &self.bytes[self.place.note_at..];
-        let mut following = tokens(rest).filter(|(token, _)| *token != Token::Number);
-        let ((Token::Open, _), (Token::Word, word)) = (following.next()?, following.next()?) else { return None };
-        parse_move(position, &String::from_utf8_lossy(&rest[word])).ok()
     }
 }

@@ -26,7 +26,9 @@ fn with_note(text: &str, comment: &str) -> String {
     let chunk = chunks(text.as_bytes()).next().unwrap().unwrap();
     let position = Chess::default();
     let better = vec![parse_move(&position, "d4").unwrap()];
-    let note = Note { place: first_line(text).plies[0].place, position, glyph: 2, comment: comment.into(), better };
+    let mistake = Mistake { glyph: 2, comment: comment.into(), better, refutation: None, squares: Default::default() };
+    let place = first_line(text).plies[0].place;
+    let note = Note { place, position, evaluation: Some("0.10".into()), mistake: Some(mistake), summary: None };
     String::from_utf8(annotated(&chunk, &[note])).unwrap()
 }
 
@@ -123,13 +125,12 @@ fn an_oversized_game_is_passed_over_whole() {
 #[test]
 fn our_notes_are_told_from_comments_that_name_a_torres() {
     for (remarks, is_ours) in [
-        ("$2\n{Torres: d4 is worth +0.30 to White; e4\nis worth -1.00.} (1. d4 d5)", true),
-        ("? { mine Torres:\ne4 hangs the pawn. d4 draws. } ( 1. d4 )", true),
+        ("$2\n{Torres: In any words. [%cal Gd2d4] [%torres note]} (1. d4 d5)", true),
+        ("{ mine [%clk 0:01:00] [%torres\nnote] }", true),
+        ("e5 {[%torres summary White]}", true),
+        ("e5 {[%torres summary Black]}", false),
         ("{Carlos Torres: \"oops\"}", false),
-        ("$2 {Torres: \"I meant d4 and not e4 \"} (1. d4)", false),
-        ("$2 {Torres: d4 was my plan} (1. d4)", false),
-        ("{Torres: e4 or d4, who knows} (1. d4)", false),
-        ("$2 {Torres:} (1. d4)", false),
+        ("$2 {Torres: e4 is worse than d4, torres note]} (1. d4)", false),
     ] {
         assert_eq!(first_line(&format!("1. e4 {remarks} *")).plies[0].is_annotated, is_ours, "{remarks}");
     }
@@ -159,9 +160,14 @@ fn a_broken_game_names_its_line_and_spares_the_next() {
 
 #[test]
 fn a_note_goes_after_the_moves_own_remarks() {
-    assert_eq!(with_note("1. e4 {mine} e5 *", "x"), "1. e4 $2 {mine}\n{Torres: x} (1. d4)\n1... e5 *\n");
-    assert_eq!(with_note("1. e4 N $14 *", "x"), "1. e4 N $2 $14\n{Torres: x} (1. d4)\n *\n");
-    assert_eq!(with_note("1. e4! ; mine\n(1. c4) e5 *", "x"), "1. e4! ; mine\n{Torres: x} (1. d4)\n(1. c4) e5 *\n");
+    let note = "{Torres: x [%cal Gd2d4] [%torres note]}\n(1. d4)";
+    for (game, annotated) in [
+        ("1. e4 {mine} e5 *", format!("1. e4 $2 {{mine}} {{[%eval 0.10]}}\n{note}\n1... e5 *\n")),
+        ("1. e4 N $14 *", format!("1. e4 N $2 $14 {{[%eval 0.10]}}\n{note}\n*\n")),
+        ("1. e4! ; [%eval 0.3]\n(1. c4) e5 *", format!("1. e4! ; [%eval 0.3]\n{note}\n(1. c4) e5 *\n")),
+    ] {
+        assert_eq!(with_note(game, "x"), annotated);
+    }
 }
 
 proptest! {
@@ -180,6 +186,6 @@ proptest! {
     fn any_comment_stays_a_comment(comment in "([{}()\\[%;\n ]|\\[Event \"|1-0|wordy){0,90}") {
         let text = with_note("1. e4 e5 *", &comment);
         prop_assert_eq!(read(text.as_bytes()), ["1. e4 e5"]);
-        prop_assert!(!text.contains("\n%") && !text.contains('['));
+        prop_assert!(!text.contains("\n%") && text.matches('[').count() == 3);
     }
 }

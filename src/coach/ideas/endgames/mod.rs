@@ -2,7 +2,7 @@
 
 mod corners;
 mod draws;
-mod geometry;
+pub mod geometry;
 mod kings;
 mod pawns;
 mod rooks;

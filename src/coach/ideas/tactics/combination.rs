@@ -16,6 +16,7 @@ use crate::coach::ideas::{
 const MOST_MOVES: usize = 5;
 /// A gain of this many points ends it, unless it only restores the balance.
 const CLEAR_GAIN: i32 = 2;
+const QUOTED_PLIES: usize = 4;
 /// The gain of a mate.
 pub const MATE: i32 = 100;
 
@@ -34,13 +35,23 @@ impl<'a> Deref for Combination<'a> {
     }
 }
 
-/// The points that the player has gained by `ply` and keeps for the next two moves.
+/// The points that the player has gained at the end of the line. `None` if that is mate, for which anything is given.
+pub fn final_gain(line: &Line, player: Color) -> Option<i32> {
+    let gain = settled_lead(line.end(), player) - material_lead(line.before(0).board(), player);
+    (!line.end().is_checkmate()).then_some(gain)
+}
+
+/// The points that the player has gained by `ply`, and has both two moves later and at the end of the line.
 fn lasting_gain(line: &Line, player: Color, ply: usize) -> i32 {
-    let mut lead = settled_lead(line.after(ply), player);
+    // Where best play declines to take back, there is a reason.
+    let is_declined = ply + 4 < line.len() && !line.moves[ply + 1].is_capture() && !line.moves[ply + 3].is_capture();
+    let mut lead =
+        if is_declined { material_lead(line.board_after(ply), player) } else { settled_lead(line.after(ply), player) };
     for later in (ply + 2..line.len()).step_by(2).take(2) {
         lead = lead.min(material_lead(line.board_after(later), player));
     }
-    lead - material_lead(line.before(0).board(), player)
+    let gain = lead - material_lead(line.before(0).board(), player);
+    gain.min(final_gain(line, player).unwrap_or(gain))
 }
 
 /// Each of the player's first moves, with the gain by then. A mate comes alone.
@@ -59,7 +70,13 @@ impl<'a> Combination<'a> {
         let gains = gains(&story.line, story.player);
         let most = gains.iter().map(|&(_, gain)| gain).max().filter(|&gain| gain > 0)?;
         let deficit = -material_lead(story.line.before(0).board(), story.player);
-        let enough = most.min(CLEAR_GAIN.max(deficit + CLEAR_GAIN));
+        let takes_pawns =
+            gains.iter().all(|&(ply, gain)| gain < 2 || story.line.moves[ply].capture() == Some(Role::Pawn));
+        let is_grazing = takes_pawns
+            && most <= 3
+            && !story.line.after(story.first()).is_check()
+            && gains.iter().any(|&(_, gain)| gain == 1);
+        let enough = if is_grazing { 1 } else { most.min(CLEAR_GAIN.max(deficit + CLEAR_GAIN)) };
         let &(mut last, gain) = gains.iter().find(|&&(_, gain)| gain >= enough)?;
         // A gain that rests on a capture elsewhere, after the man is taken back, is complete only then.
         if let Some([reply, next]) = story.line.moves.get(last + 1..last + 3)
@@ -71,6 +88,11 @@ impl<'a> Combination<'a> {
             last += 2;
         }
         Some(Self { story, last, gain })
+    }
+
+    /// With what the rest of the line adds.
+    pub fn whole_gain(&self) -> i32 {
+        self.gain.max(final_gain(&self.line, self.player).unwrap_or(0))
     }
 
     pub fn is_mate(&self) -> bool {
@@ -87,26 +109,41 @@ impl<'a> Combination<'a> {
         self.line.capture_of(square, ply, self.last.min(ply + 2 * moves)).is_some()
     }
 
-    /// The ply at which the exchanges that follow the last move are over.
-    fn settled(&self) -> usize {
-        let mut ply = self.last;
-        while self.line.moves.get(ply + 1).is_some_and(|legal| legal.is_capture()) {
-            ply += 1;
-        }
-        ply
+    fn gain_after(&self, ply: usize) -> i32 {
+        material_lead(self.line.board_after(ply), self.player) - material_lead(self.line.before(0).board(), self.player)
+    }
+
+    /// Whether the gain after this ply is still there at the end of the line. Where a piece is won, a pawn may go back.
+    fn holds(&self, ply: usize) -> bool {
+        let gain = self.gain_after(ply);
+        let start = material_lead(self.line.before(0).board(), self.player);
+        let kept =
+            final_gain(&self.line, self.player).unwrap_or(settled_lead(self.line.after(ply), self.player) - start);
+        gain > 0 && kept >= gain - i32::from(gain >= 3)
+    }
+
+    /// The ply at which the exchanges that follow the last move are over, and those that give something back.
+    pub fn settled(&self) -> usize {
+        let is_quiet = |ply: &usize| !self.line.moves.get(ply + 1).is_some_and(|next| next.is_capture());
+        let mut quiet = (self.last..self.line.len()).filter(is_quiet).peekable();
+        let first = quiet.peek().copied().unwrap_or(self.last);
+        quiet.find(|&ply| self.is_mate() || self.holds(ply)).unwrap_or(first)
+    }
+
+    /// The last ply worth quoting: the capture that settles the gain or, if that is far off, the one that brings it.
+    pub fn last_quoted(&self) -> usize {
+        let last_capture = (self.last..=self.settled()).rfind(|&ply| self.line.moves[ply].is_capture());
+        last_capture.filter(|&ply| ply <= self.first() + QUOTED_PLIES).unwrap_or(self.last)
     }
 
     /// `wins the rook for a pawn`
-    fn payoff(&self) -> Option<String> {
+    pub fn payoff(&self) -> Option<String> {
         if self.is_mate() {
             return Some(format!("mates with {}", self.line.quote(self.last, self.last)));
         }
         let (line, end) = (&self.line, self.settled());
-        let [at_first, at_last] = [line.before(0), line.after(end)].map(|at| material_lead(at.board(), self.player));
-        // The line may put off a capture that takes the gain back.
-        let kept = settled_lead(line.after(end), self.player).min(at_last);
-        if kept <= at_first || kept < at_last - 1 {
-            return None;
+        if !self.holds(end) {
+            return Some("wins material".into());
         }
         let (mut won, mut given, mut promoted) = (Vec::new(), Vec::new(), Vec::new());
         for ply in 0..=end {
@@ -139,6 +176,8 @@ impl<'a> Combination<'a> {
         }
         Some(match (&won[..], &given[..]) {
             ([Role::Rook], [Role::Knight | Role::Bishop]) => "wins the exchange".into(),
+            ([], _) => "wins material".into(),
+            _ if won.len() + given.len() > 3 => "wins material".into(),
             (_, []) => format!("wins {}", named(&won, "the")),
             _ => format!("wins {} for {}", named(&won, "the"), named(&given, "a")),
         })
@@ -147,7 +186,12 @@ impl<'a> Combination<'a> {
     /// As [`Story::tell`], with the payoff.
     pub fn tell(&self, theme: Theme, ply: usize, deed: &str) -> Idea {
         let payoff = if self.is_mate() && ply == self.last { None } else { self.payoff() };
-        Idea { payoff, ..self.story.tell(theme, ply, self.settled(), deed) }
+        Idea {
+            payoff,
+            gain: Some(self.gain),
+            gained_at: self.last,
+            ..self.story.tell(theme, ply, self.settled(), deed)
+        }
     }
 }
 

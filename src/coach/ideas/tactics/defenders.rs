@@ -69,8 +69,10 @@ pub fn capturing_defender(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     }
     let (line, before, later) = (&play.line, play.line.before(ply).board(), play.line.board_after(ply + 1));
     let (defender, post) = (line.to(ply), line.to(ply + 2));
-    let is_won = (before.by_color(!play.player) & !before.pawns()).contains(post)
-        && guards(later, post).is_empty()
+    let is_prize = !before.pawns().contains(post) || play.gain == 1 && ply == play.first();
+    let is_won = before.by_color(!play.player).contains(post)
+        && is_prize
+        && (guards(later, post).is_empty() || before.pawns().contains(post))
         && line.to(ply + 1) != post;
     let is_removed = before.attacks_from(defender).contains(post)
         && (is_won || line.after(ply + 2).is_checkmate())

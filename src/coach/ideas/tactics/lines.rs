@@ -73,9 +73,9 @@ pub fn discovered_attack(play: &Combination<'_>, ply: usize) -> Option<Idea> {
             Some(Role::King) if ply == play.last && !play.is_mate() && ply > play.first() => continue,
             Some(Role::Pawn) if play.gain > 1 => continue,
             Some(Role::King) => format!("gives discovered check with {}", man(board, slider)),
-            _ if is_taken && line.to(ply + 1) != target => {
+            _ if is_taken && line.to(ply + 1) != target && worth(board, target) + 1 >= play.gain.min(9) => {
                 let check = if line.after(ply).is_check() { "checks with" } else { "makes" };
-                format!("{check} a discovered attack by {} on {}", man(board, slider), man(board, target))
+                format!("{check} a discovered attack on {}", man(board, target))
             }
             _ => continue,
         };
@@ -120,9 +120,11 @@ pub fn pin(play: &Combination<'_>, ply: usize) -> Option<Idea> {
         let blocks = attacks::between(to, shielded) & board.attacks_from(pinned);
         let could_block = line.after(ply).is_checkmate() && !board.pawns().contains(pinned) && blocks.any();
         let is_won = !board.pawns().contains(pinned) && (play.falls(pinned, ply, 2) || play.falls(shielded, ply, 1));
-        let is_only_traded =
-            ply < play.last && line.to(ply + 1) == slider && worth(board, pinned) <= worth(board, slider);
+        // Only where the pinned man must give itself up for the pinner is that the pin's doing.
+        let is_broken = line.capture_of(slider, ply, ply + 1).is_some()
+            && (line.from(ply + 1) != pinned || worth(board, pinned) <= worth(board, slider));
         let deed = match spared {
+            _ if is_broken => continue,
             Some(square)
                 if square == to
                     && (is_absolute || line.moves[ply].is_capture())
@@ -133,7 +135,7 @@ pub fn pin(play: &Combination<'_>, ply: usize) -> Option<Idea> {
             _ if is_absolute && could_block => {
                 format!("uses a pin: {victim} cannot block, as it is pinned to the king")
             }
-            _ if is_won && slider == to && !is_only_traded => format!("pins {victim} to {shield}"),
+            _ if is_won && slider == to => format!("pins {victim} to {shield}"),
             _ if is_won && slider != to && board.attacks_from(to).contains(pinned) => {
                 format!("attacks {victim}, which is pinned to {shield}")
             }

@@ -36,7 +36,7 @@ pub fn mate(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     Some(play.tell(theme, ply, &deed).pointing(checker, king).marking(marked))
 }
 
-fn mate_in_one(position: &Chess) -> Option<Move> {
+pub fn mate_in_one(position: &Chess) -> Option<Move> {
     position.legal_moves().into_iter().find(|&legal| after(position, legal).is_checkmate())
 }
 
@@ -56,8 +56,10 @@ pub fn promotion(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     let is_taken = play.line.capture_of(play.line.to(ply), ply, ply + 1).is_some();
     let deed =
         if role == Role::Queen { "queens the pawn".into() } else { format!("promotes to a {}", role_name(role)) };
-    // Where it takes several moves, the idea is the pawn's run.
-    let is_soon = ply <= play.first() + 2 || play.line.after(ply).is_check() && ply <= play.first() + 4;
+    // Where it takes several moves to prepare, the idea is the advanced pawn.
+    let is_running =
+        play.line.promotion_of(play.line.to(play.first()), play.first()) == Some(ply) && ply <= play.first() + 6;
+    let is_soon = ply <= play.first() + 2 || play.line.after(ply).is_check() && ply <= play.first() + 4 || is_running;
     let idea = play.tell(if is_soon { Theme::Promotion } else { Theme::AdvancedPawn }, ply, &deed);
     Some(Idea { payoff: idea.payoff.clone().filter(|_| is_taken || play.is_mate()), ..idea })
 }

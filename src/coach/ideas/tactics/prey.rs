@@ -1,7 +1,7 @@
 //! Men that fall for want of a guard or of a square.
 
 use shakmaty::{Bitboard, Chess, Position, Role, Square};
-use torres_rules::{after, material_lead, points, san};
+use torres_rules::{after, material_lead, points, role_name, san};
 use torres_search::wins_at_least;
 use torres_text::counted;
 
@@ -15,11 +15,15 @@ pub fn hanging(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     let (line, board, square) = (&play.line, play.line.before(ply).board(), play.line.to(ply));
     let victim = line.moves[ply].capture().filter(|_| board.occupied().contains(square))?;
     let is_free = guards(board, square).is_empty() && line.capture_of(square, ply, ply + 1).is_none();
-    let is_kept = play.gain >= points(victim).min(2) && !line.after(ply).is_checkmate();
+    let is_kept = play.gain >= (points(victim) - 1).clamp(1, if play.about == About::Best { 2 } else { 6 });
     if ply != play.first() || !is_free || !is_kept || victim == Role::Pawn && ply != play.last {
         return None;
     }
     if play.about == About::Other {
+        // The mate is the news.
+        if play.is_mate() {
+            return None;
+        }
         // Taking back is no news.
         if line.moves[0].capture().is_some_and(|taken| line.to(0) == square && points(taken) >= points(victim)) {
             return None;
@@ -28,9 +32,10 @@ pub fn hanging(play: &Combination<'_>, ply: usize) -> Option<Idea> {
         return Some(Idea { text, payoff: None, ..play.tell(Theme::HangingPiece, ply, "") });
     }
     let may_take_back = line.before(0).halfmoves() == 0 && material_lead(board, play.player) + points(victim) <= 0;
-    let deed = format!("takes {}, which is left hanging", man(board, square));
+    let with_mate = if line.after(ply).is_checkmate() { ", with mate" } else { "" };
+    let deed = format!("takes the hanging {} on {square}{with_mate}", role_name(victim));
     let idea = play.tell(Theme::HangingPiece, ply, &deed);
-    (victim != Role::Pawn && !may_take_back && !(play.is_mate() && line.after(ply).is_check()))
+    (victim != Role::Pawn && !may_take_back)
         .then(|| Idea { payoff: idea.payoff.clone().filter(|_| ply < play.last), ..idea })
 }
 
@@ -62,7 +67,7 @@ pub fn trapped(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     let position = play.line.after(ply);
     let square =
         position.us().into_iter().find(|&square| play.falls(square, ply, 1) && is_trapped(position, square))?;
-    let deed = format!("traps {}, which has no safe square", man(position.board(), square));
+    let deed = format!("traps {}", man(position.board(), square));
     Some(play.tell(Theme::TrappedPiece, ply, &deed).marking(square))
 }
 
@@ -73,8 +78,9 @@ pub fn double_attack(play: &Combination<'_>, ply: usize) -> Option<Idea> {
         board.by_color(play.player).into_iter().fold(Bitboard::EMPTY, |all, from| all | targets(board, from));
     let is_new = (targets(board, play.line.to(ply)) & attacked).any();
     let falls = attacked.into_iter().any(|square| play.falls(square, ply, 1));
-    let deed = format!("leaves {} under attack at once", men(board, attacked));
-    (is_new && falls && (2..=3).contains(&attacked.count()))
+    let is_near = ply <= play.first() + 2 && !play.line.moves[ply].is_capture();
+    let deed = format!("hits {} at once", men(board, attacked));
+    (is_new && falls && is_near && (2..=3).contains(&attacked.count()))
         .then(|| play.tell(Theme::DoubleAttack, ply, &deed).marking(attacked))
 }
 
@@ -92,22 +98,30 @@ pub fn intermezzo(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     (could_take_back && is_forcing && is_put_off).then(|| play.tell(Theme::Intermezzo, ply, &deed).marking(square))
 }
 
-/// The exchange that wins the material starts with more attackers than guards, or with a lesser man.
+/// The exchange that wins the material starts with more attackers than guards.
 pub fn outnumbering(play: &Combination<'_>, ply: usize) -> Option<Idea> {
     let (line, board, square) = (&play.line, play.line.before(ply).board(), play.line.to(ply));
     let is_last_exchange = (ply..=play.last).all(|later| line.to(later) == square);
-    if play.is_mate() || ply > play.first() + 4 || !is_last_exchange || !board.by_color(!play.player).contains(square) {
+    if play.is_mate() || ply > play.first() || !is_last_exchange || !board.by_color(!play.player).contains(square) {
         return None;
     }
     let (ours, theirs) = (attackers(board, square, play.player), guards(board, square));
-    let cause = if theirs.is_empty() {
-        "which has no guard".into()
-    } else if worth(board, line.from(ply)) < worth(board, square) {
-        "with a lesser man".into()
-    } else if ours.count() > theirs.count() && theirs == attackers(board, square, !play.player) {
-        format!("which has {} and {}", counted(ours.count(), "attacker"), counted(theirs.count(), "guard"))
+    let payoff = play.payoff()?;
+    let deed = if theirs.is_empty() && play.gain == worth(board, square) {
+        format!("takes the unguarded {} on {square}", role_name(board.role_at(square)?))
+    } else if theirs.any() && ours.count() > theirs.count() && theirs == attackers(board, square, !play.player) {
+        let (ours, theirs) = (counted(ours.count(), "attacker"), counted(theirs.count(), "guard"));
+        format!("{payoff}, as {} has {ours} and {theirs}", man(board, square))
     } else {
         return None;
     };
-    Some(play.tell(Theme::Outnumbering, ply, &format!("takes {}, {cause}", man(board, square))).marking(ours | theirs))
+    Some(Idea { payoff: None, ..play.tell(Theme::Outnumbering, ply, &deed).marking(ours | theirs) })
+}
+
+/// The line wins material, by whatever means.
+pub fn material(play: &Combination<'_>, ply: usize) -> Option<Idea> {
+    let payoff = play.payoff().filter(|_| ply == play.first() && !play.is_mate())?;
+    let last = play.last_quoted();
+    let sequel = if last > ply { format!(" ({})", play.line.quote(ply + 1, last)) } else { String::new() };
+    Some(Idea { payoff: None, ..play.tell(Theme::Material, ply, &format!("{payoff}{sequel}")) })
 }
