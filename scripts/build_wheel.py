@@ -1,6 +1,7 @@
 """Builds the Python wheel, with the engine inside, into `target/wheels`. Any arguments go to `maturin build`."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,8 @@ DATA = CRATE / "torres.data"
 
 def build_engine() -> Path:
     command = ["cargo", "build", "--locked", "--release", "--message-format=json-render-diagnostics"]
-    messages = map(json.loads, subprocess.check_output(command, cwd=ROOT).splitlines())
+    environment = {**os.environ, "TORRES_NEEDS_PAGE": "1"}
+    messages = map(json.loads, subprocess.check_output(command, cwd=ROOT, env=environment).splitlines())
     return next(Path(message["executable"]) for message in messages if message.get("executable"))
 
 

@@ -30,6 +30,7 @@ jobs:
     env:
       NAME: torres-${{ matrix.platform }}
       RUSTFLAGS: ${{ matrix.rustflags }}
+      TORRES_NEEDS_PAGE: "1"
     steps:
       - uses: actions/checkout@v7
       - name: Install rustup in the container
@@ -42,6 +43,9 @@ jobs:
         if: ${{ !matrix.container }}
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "22"
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: cargo test --locked
       - run: cargo install --locked --path . --root built

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use torres_oracle::Wait;
 use torres_tablebase::Tablebase;
 
-use super::common::{Fallible, ProofArguments, SyzygyArguments, about, cores};
+use super::common::{Fallible, ProofArguments, SyzygyArguments, about};
 use crate::{
     coach::{Explainer, Library, PROOF_TIME, REVIEW_PROOF_TIME},
     engine::{External, Limits},
@@ -85,10 +85,9 @@ impl ExplainerArguments {
 
     /// One for each thread of the tables. An outside engine has threads of its own, so it runs once.
     pub fn reviewers(&self, tables: Tablebase) -> Fallible<Vec<Explainer>> {
-        let count = if self.engine.engine.is_some() { 1 } else { tables.options().threads.min(cores()) };
-        let (oracle, library) = (self.syzygy.oracle(tables)?, self.library()?);
-        let proof_time = self.proof.time_or(REVIEW_PROOF_TIME);
-        (0..count).map(|_| self.adapted(Explainer::for_games(&oracle, proof_time), library.clone())).collect()
+        let team = Explainer::team(&self.syzygy.oracle(tables)?, self.proof.time_or(REVIEW_PROOF_TIME));
+        let (count, library) = (if self.engine.engine.is_some() { 1 } else { team.len() }, self.library()?);
+        team.into_iter().take(count).map(|explainer| self.adapted(explainer, library.clone())).collect()
     }
 
     fn library(&self) -> Fallible<Option<Arc<Library>>> {

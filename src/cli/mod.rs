@@ -15,6 +15,7 @@ mod map;
 mod motifs;
 mod probe;
 mod samples;
+mod serve;
 mod solve;
 mod suite;
 mod waiting;
@@ -40,6 +41,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Arguments),
     Annotate(annotate::Arguments),
     Explain(explain::Arguments),
     Probe(probe::Arguments),
@@ -70,6 +72,7 @@ pub fn run() -> ExitCode {
         .init();
     let outcome = match Arguments::parse().command {
         None => crate::uci::serve().map_err(Into::into),
+        Some(Command::Serve(arguments)) => serve::run(&arguments),
         Some(Command::Probe(arguments)) => probe::run(&arguments),
         Some(Command::Map(arguments)) => map::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),

@@ -12,6 +12,8 @@ use crate::engine::{Record, Score};
 
 /// How much of a line is quoted where no idea is found in it.
 const QUOTED_PLIES: usize = 3;
+/// In centipawns. A pawn that is really lost costs at least this.
+const PLAIN_SWING: i32 = 80;
 const FARTHEST_PLY: usize = 7;
 /// In moves: a mate that a pupil could have seen.
 const SHORT_MATE: i32 = 5;
@@ -58,7 +60,10 @@ impl Comment {
         themes.dedup_by_key(|theme| theme.topic());
         let better = better.unwrap_or_else(|| case.remedy(allowed));
         let squares = allowed.map(|idea| case.victims(idea)).unwrap_or_default();
-        let is_plain = |idea: &Idea| idea.last_blow() <= 3 && idea.gain.is_some() || idea.theme == Theme::LostEnding;
+        let swing = best.score.centipawns() - worse.score.centipawns();
+        let is_plain = |idea: &Idea| {
+            idea.last_blow() <= 3 && idea.gain.is_some() && swing >= PLAIN_SWING || idea.theme == Theme::LostEnding
+        };
         let has_plain_reason =
             allowed.or(achieved).is_some_and(is_plain) || best.score.mate().or(worse.score.mate()).is_some();
         Self { wrong, better, themes, squares, has_plain_reason }
@@ -130,8 +135,18 @@ impl Case<'_> {
             (.., Some(idea)) if idea.gain.is_some() && !self.is_punished() => {
                 format!("{name} misses {}.", idea.theme.as_missed())
             }
-            _ => format!("{name} allows {sequel}, and {}.", self.change()),
+            _ => format!("{name} {} {sequel}, and {}.", self.exposure().unwrap_or("allows".into()), self.change()),
         }
+    }
+
+    /// The reply takes a man that has not just captured, and the better move does not let it.
+    fn exposure(&self) -> Option<String> {
+        let (played, reply) = (self.worse.first(), *self.worse.line.get(1)?);
+        let is_recapture = played.is_capture() && played.to() == reply.to();
+        let victim = reply.capture().filter(|_| !is_recapture && !reply.is_en_passant())?;
+        let comes_anyway = self.best.line.iter().take(4).any(|legal| legal.is_capture() && legal.to() == reply.to());
+        let taker = side_name(!self.position.turn());
+        (!comes_anyway).then(|| format!("lets {taker} take the {} on {}:", role_name(victim), reply.to()))
     }
 
     /// Whether the move hands the opponent a clear lead, so that what it misses is only half the story.

@@ -14,6 +14,14 @@ pub enum CoachError {
     /// No source has the results that the work needs.
     #[error(transparent)]
     Unproven(#[from] Obstacle),
+    #[error("the game is over in this position")]
+    GameOver,
+    #[error(
+        "Torres cannot prove this position's result, so it cannot set a goal. It can with five men or fewer, and in many pawn endings"
+    )]
+    NoGoal,
+    #[error("{0} has no quiet position with that goal; try the other")]
+    NoSuchPosition(String),
     #[error("the work was stopped")]
     Stopped,
 }

@@ -59,12 +59,16 @@ impl Explainer {
         Self { limits, ..Self::new(engine) }
     }
 
-    /// For one thread of a review.
-    pub fn for_games(oracle: &Oracle, proof_time: Duration) -> Self {
-        let mut explainer = Self::for_positions(oracle.with_own_proofs(), Wait::Fully, proof_time);
-        explainer.limits.nodes = Some(NODES * u64::from(REVIEW_FACTOR));
-        explainer.limits.move_time = Some(SEARCH_TIME * REVIEW_FACTOR);
-        explainer
+    /// For a review: one for each thread that the tables may use.
+    pub fn team(oracle: &Oracle, proof_time: Duration) -> Vec<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, std::num::NonZero::get);
+        let member = |_| {
+            let mut explainer = Self::for_positions(oracle.with_own_proofs(), Wait::Fully, proof_time);
+            explainer.limits.nodes = Some(NODES * u64::from(REVIEW_FACTOR));
+            explainer.limits.move_time = Some(SEARCH_TIME * REVIEW_FACTOR);
+            explainer
+        };
+        (0..oracle.tablebase().options().threads.min(cores)).map(member).collect()
     }
 
     pub(super) fn oracle(&self) -> &Oracle {

@@ -31,5 +31,5 @@ pub use report::Report;
 pub use settings::{Settings, cache_cap};
 pub use spoiled::{moves_to_mate, spoiled_name, spoiled_sentence};
 pub use strength::{STRONGEST_ELO, Strength, WEAKEST_ELO};
-pub use stubborn::play_on;
+pub use stubborn::{play_on, resistance};
 pub use think::{DEFAULT_HASH_MIB, Engine};

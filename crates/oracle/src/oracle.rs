@@ -38,6 +38,11 @@ impl Oracle {
         Self { files: files.map(Arc::new), ..self.clone() }
     }
 
+    /// With the same files and rules.
+    pub fn with_tablebase(&self, tablebase: Tablebase) -> Self {
+        Self { files: self.files.clone(), ..Self::new(tablebase) }.with_fifty_move_rule(self.fifty_move_rule)
+    }
+
     /// For another thread: only one at a time can work on the same proofs.
     pub fn with_own_proofs(&self) -> Self {
         Self { prover: Prover::default(), ..self.clone() }

@@ -19,7 +19,10 @@ type Stream = Box<dyn Read + Send>;
 /// Opens a text file, or standard input for `-`. One packed by zstd, gzip or bzip2 is unpacked as it is read. A byte
 /// order mark is obeyed and dropped; without one, the bytes pass unchanged.
 pub fn open(path: &Path) -> io::Result<impl BufRead + Send + use<>> {
-    let raw: Stream = if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    decoded(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+fn decoded(raw: Stream) -> io::Result<impl BufRead + Send + use<>> {
     Ok(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked(raw)?)))
 }
 
@@ -46,8 +49,17 @@ pub fn read_text(path: &Path, mib: u64) -> io::Result<String> {
 
 /// A whole text file of at most `mib` MiB, in any charset.
 pub fn read_bytes(path: &Path, mib: u64) -> io::Result<Vec<u8>> {
+    read_at_most(open(path)?, mib)
+}
+
+/// The same for a file that is in memory already.
+pub fn read_upload(file: impl AsRef<[u8]> + Send + 'static, mib: u64) -> io::Result<Vec<u8>> {
+    read_at_most(decoded(Box::new(io::Cursor::new(file)))?, mib)
+}
+
+fn read_at_most(text: impl Read, mib: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if open(path)?.take((mib << 20) + 1).read_to_end(&mut bytes)? as u64 > mib << 20 {
+    if text.take((mib << 20) + 1).read_to_end(&mut bytes)? as u64 > mib << 20 {
         return Err(io::Error::other(format!("the file is larger than the limit of {mib} MiB")));
     }
     Ok(bytes)

@@ -4,6 +4,6 @@ mod files;
 mod lines;
 mod words;
 
-pub use files::{open, read_bytes, read_text, replace};
+pub use files::{open, read_bytes, read_text, read_upload, replace};
 pub use lines::Lines;
 pub use words::{counted, excerpt, listed};

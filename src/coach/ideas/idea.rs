@@ -59,6 +59,7 @@ pub enum Theme {
     ExposedKing,
     PassedPawn,
     LostCastling,
+    BadTrade,
     LostTime,
     // The methods of the standard endings.
     Lucena,
@@ -79,6 +80,22 @@ impl Theme {
         let mut name = format!("{self:?}");
         name[..1].make_ascii_lowercase();
         name
+    }
+
+    /// Its name, as a hint gives it.
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Lucena | Self::Philidor | Self::Vancura => format!("{self:?}'s method"),
+            Self::RooksPawn => "the rook's pawn".into(),
+            Self::LostEnding => "a trade".into(),
+            Self::Material | Self::Outnumbering => "winning material".into(),
+            _ => {
+                let spaced = |letter: char| {
+                    if letter.is_uppercase() { format!(" {}", letter.to_lowercase()) } else { letter.into() }
+                };
+                self.name().chars().map(spaced).collect()
+            }
+        }
     }
 
     /// The words follow "misses".
@@ -115,7 +132,7 @@ impl Theme {
             Self::IgnoredThreat => "the opponent's threats",
             Self::DefenderMoved | Self::OpenedLine => "what a move leaves unguarded",
             Self::MissedMate => "your own mates",
-            Self::LostEnding => "trading into endings",
+            Self::LostEnding | Self::BadTrade => "what to trade",
             Self::ExposedKing | Self::LostCastling => "king safety",
             Self::LostTime => "losing time",
             Self::UnderPromotion | Self::Promotion | Self::AdvancedPawn | Self::PassedPawn => "passed pawns",

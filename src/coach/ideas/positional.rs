@@ -19,8 +19,8 @@ const HORIZON: usize = 5;
 /// In centipawns: the least that an attack must be worth.
 const DANGEROUS: i32 = 100;
 
-const DETECTORS: [fn(&Story<'_>, &Line) -> Option<Idea>; 6] =
-    [trade, attack, mate_threat, passed_pawn, castling, lost_time];
+const DETECTORS: [fn(&Story<'_>, &Line) -> Option<Idea>; 7] =
+    [trade, attack, mate_threat, passed_pawn, castling, bad_trade, lost_time];
 
 pub fn find(story: &Story<'_>) -> Option<Idea> {
     let rival = story.rival?;
@@ -36,7 +36,8 @@ fn told(story: &Story<'_>, theme: Theme, last: usize, deed: &str) -> Idea {
 /// The ply by which the line's first moves have traded down to pawns, or into the tables.
 fn traded_down(line: &Line) -> Option<usize> {
     let is_ending = |position: &Chess| is_pawn_ending(position) || men(position) <= MAX_MEN;
-    let last = (1..line.len().min(4)).take_while(|&ply| line.moves[ply].is_capture()).last()?;
+    let first = (1..line.len().min(4)).find(|&ply| line.moves[ply].is_capture())?;
+    let last = (first..line.len().min(first + 3)).take_while(|&ply| line.moves[ply].is_capture()).last()?;
     let lead = |position: &Chess| material_lead(position.board(), Color::White);
     let is_even = (lead(line.after(last)) - lead(line.before(0))).abs() <= 1;
     let has_lost_pieces = line.moves[..=last].iter().filter(|legal| legal.capture() > Some(Role::Pawn)).count() >= 2;
@@ -175,6 +176,25 @@ fn castling(story: &Story<'_>, rival: &Line) -> Option<Idea> {
     };
     (has_queen && story.line.before(last).castles().has_color(victim))
         .then(|| told(story, Theme::LostCastling, last, deed))
+}
+
+/// The worse move trades queens, or a bishop for a knight, where the better one keeps them.
+fn bad_trade(story: &Story<'_>, rival: &Line) -> Option<Idea> {
+    let (line, mover) = (&story.line, !story.player);
+    let is_trade = |ply: usize| {
+        line.moves[ply].is_capture() && line.moves[ply + 1].is_capture() && line.to(ply) == line.to(ply + 1)
+    };
+    let ply =
+        (0..line.len().saturating_sub(1).min(3)).find(|&ply| is_trade(ply)).filter(|_| story.about == About::Other)?;
+    let (given, taken) = (line.moves[ply].role(), line.moves[ply].capture()?);
+    let kept = |line: &Line, ply: usize| line.board_after(ply.min(line.len() - 1)).by_piece(given.of(mover)).count();
+    let deed = match (given, taken, ply) {
+        (Role::Queen, Role::Queen, 0) => "trades the queens too soon",
+        (Role::Queen, Role::Queen, _) => "allows an unwelcome trade of queens",
+        (Role::Bishop, Role::Knight, 0) => "gives up a bishop for a knight",
+        _ => return None,
+    };
+    (kept(rival, HORIZON) > kept(line, ply + 1)).then(|| told(story, Theme::BadTrade, ply + 1, deed))
 }
 
 /// The piece that has just moved is attacked by a lesser man, and must move again.

@@ -27,6 +27,11 @@ pub fn parse_fen_in(mode: CastlingMode, text: &str) -> Result<Chess, NotationErr
         .map_err(|cause| fail(cause.to_string()))
 }
 
+/// As Chess960 if it has such castling rights, and otherwise as standard chess.
+pub fn parse_any_fen(text: &str) -> Result<Chess, NotationError> {
+    parse_fen_in(CastlingMode::from_chess960(has_chess960_rights(text)), text)
+}
+
 /// Whether the FEN gives a castling right that only Chess960 has, and that [`parse_fen`] therefore drops.
 pub fn has_chess960_rights(text: &str) -> bool {
     let Ok(setup) = read_setup(text) else { return false };

@@ -11,7 +11,7 @@ mod write;
 use torres_text::excerpt;
 
 pub use self::{
-    fen::{from_setup, has_chess960_rights, parse_fen, parse_fen_in, split_fen},
+    fen::{from_setup, has_chess960_rights, parse_any_fen, parse_fen, parse_fen_in, split_fen},
     marks::{is_mark, is_null_move, judges_move},
     moves::{is_castling, parse_move, parse_moves, parse_uci_move, promotion_in_parentheses},
     write::{diagram, fen, numbered_line, san, uci, uci_in},

@@ -7,9 +7,9 @@ mod rooks;
 
 use std::ops::Neg;
 
-use shakmaty::{Board, ByRole, Chess, Color, Move, Position, Square};
+use shakmaty::{Board, Chess, Color, Move, Position, Square};
 use torres_oracle::Outcome;
-use torres_rules::{after, side_name};
+use torres_rules::{after, army_name, side_name};
 
 use super::{
     endgames::geometry::rank_name,
@@ -70,13 +70,7 @@ impl<'a> Ending<'a> {
 
     /// Whether, before the move, the attacker and the defender have just these men besides their kings: `RP`, `R`.
     fn has(&self, attacker: &str, defender: &str) -> bool {
-        let letters = |men: ByRole<u8>| -> String {
-            let men = men.zip_role().into_iter().rev().skip(1);
-            men.flat_map(|(role, count)| std::iter::repeat_n(role.upper_char(), count.into())).collect()
-        };
-        let board = self.before.board();
-        letters(board.material_side(self.attacker)) == attacker
-            && letters(board.material_side(!self.attacker)) == defender
+        [self.attacker, !self.attacker].map(|side| army_name(self.before, side).split_off(1)) == [attacker, defender]
     }
 
     /// From 1 to 8, counted from the attacker's side.
