@@ -195,7 +195,7 @@ def endgames(idea: Idea, result: Result) -> Claims:
         yield "better without it", None if is_alike is None else not is_alike
     if "the opposition" in idea.text or idea.theme == "opposition":
         yield "opposed", len(chess.SquareSet.between(ours, theirs)) % 2 == 1
-    if re.search(r"\bdraws\b(?! (?:by|against) (?:a blockade|keeping|attacking|the queen))|holds the draw|fortress|two aims|safe corner|short side", idea.text):
+    if re.search(r"\bdraws\b|holds the draw|fortress|two aims|safe corner|short side", idea.text):
         yield "draws", gives(after, 0)
     if found := re.search(r"; (\S+) would (lose|only draw)", idea.text):
         yield "the other move fails", gives(played(idea.before, idea.before.parse_san(found[1])), RESULTS[found[2]])

@@ -1,7 +1,7 @@
 //! An explanation in about thirty words: what went wrong, and then what was better.
 
 use shakmaty::{Bitboard, Chess, Position};
-use torres_rules::{Game, after, after_line, numbered_line, role_name, san, side_name};
+use torres_rules::{Game, after, after_line, numbered_line, points, role_name, san, side_name};
 
 use super::{
     fault::result_fault,
@@ -78,7 +78,8 @@ impl Comment {
 fn worth_telling<'a>(allowed: Option<&'a Idea>, achieved: Option<&'a Idea>) -> (Option<&'a Idea>, Option<&'a Idea>) {
     let (Some(blow), Some(point)) = (allowed, achieved) else { return (allowed, achieved) };
     let is_dwarfed = |idea: &Idea, first: usize, other: &Idea| {
-        let is_prompt = idea.gain.is_some() && idea.ply == first || idea.theme == Theme::Stalemate;
+        let is_prompt = idea.gain.is_some() && idea.last_blow() <= first + 2 * usize::from(weight(Some(idea)) > 1)
+            || idea.theme == Theme::Stalemate;
         !is_prompt && weight(Some(other)) >= 3 * weight(Some(idea))
     };
     let is_repeated = blow.theme.is_strategic() && blow.theme.family() == point.theme.family();
@@ -139,11 +140,15 @@ impl Case<'_> {
         }
     }
 
-    /// The reply takes a man that has not just captured, and the better move does not let it.
+    /// The reply takes a man in more than a trade, and the better move does not let it.
     fn exposure(&self) -> Option<String> {
         let (played, reply) = (self.worse.first(), *self.worse.line.get(1)?);
         let is_recapture = played.is_capture() && played.to() == reply.to();
         let victim = reply.capture().filter(|_| !is_recapture && !reply.is_en_passant())?;
+        let takes_back = self.worse.line.get(2).is_some_and(|next| next.is_capture() && next.to() == reply.to());
+        if takes_back && points(reply.role()) >= points(victim) {
+            return None;
+        }
         let comes_anyway = self.best.line.iter().take(4).any(|legal| legal.is_capture() && legal.to() == reply.to());
         let taker = side_name(!self.position.turn());
         (!comes_anyway).then(|| format!("lets {taker} take the {} on {}:", role_name(victim), reply.to()))

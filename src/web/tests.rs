@@ -134,7 +134,7 @@ fn a_survey_tells_proofs_from_estimates_and_has_the_networks_order() {
     let client = Client::new();
     let rook = client.ask("survey", json!({"fen": "8/8/3k4/8/8/8/8/KR6 w"}));
     assert_eq!((&rook["moves"][0]["worth"], &rook["moves"][0]["proven"]), (&json!("mates in 15"), &json!("win")));
-    assert!(rook["moves"].as_array().unwrap().iter().any(|listed| listed["network"] == 1));
+    assert!(rook["moves"].as_array().unwrap().iter().all(|listed| listed["network"].is_f64()));
     let open = client.ask("survey", json!({"fen": "r3k3/pp6/8/8/8/8/PP6/R3K3 w"}));
     assert!(
         open["open"].is_string() && open["moves"].as_array().unwrap().iter().all(|listed| listed["proven"].is_null())

@@ -8,7 +8,12 @@ import { button, fill, h } from './dom';
 import { Field } from './field';
 import type { Frame, Side } from './types';
 
-const PROMOTIONS = [['q', 'queen'], ['r', 'rook'], ['b', 'bishop'], ['n', 'knight']] as const;
+const PROMOTIONS = [
+  ['q', 'queen'],
+  ['r', 'rook'],
+  ['b', 'bishop'],
+  ['n', 'knight'],
+] as const;
 
 export function arrow(uci: string | null | undefined, brush: 'green' | 'red' | 'blue'): DrawShape[] {
   return uci ? [{ orig: uci.slice(0, 2) as Key, dest: uci.slice(2, 4) as Key, brush }] : [];
@@ -53,7 +58,14 @@ export class Board {
       await this.submit(text);
       input.value = '';
     });
-    const tools = h('div', 'tools', this.field.element, ...this.steps, tool('⇅', 'Flip the board', () => this.flip()));
+    this.field.element.classList.add('idle');
+    const tools = h(
+      'div',
+      'tools',
+      this.field.element,
+      ...this.steps,
+      tool('⇅', 'Flip the board', () => this.flip()),
+    );
     this.element = h('section', 'stage', h('div', 'board', surface, this.overlay, this.chooser), tools);
     this.ground = Chessground(surface, {
       fen: '8/8/8/8/8/8/8/8',
@@ -116,7 +128,12 @@ export class Board {
   private onKey(event: KeyboardEvent): void {
     const target = event.target as HTMLInputElement;
     const isTyping = target.matches('input, textarea, select') && (target !== this.field.input || target.value !== '');
-    const places: Record<string, number> = { ArrowLeft: this.index - 1, ArrowRight: this.index + 1, Home: 0, End: Infinity };
+    const places: Record<string, number> = {
+      ArrowLeft: this.index - 1,
+      ArrowRight: this.index + 1,
+      Home: 0,
+      End: Infinity,
+    };
     const place = places[event.key];
     if (isTyping || event.altKey || event.metaKey || event.ctrlKey || place === undefined) return;
     event.preventDefault();
@@ -129,9 +146,17 @@ export class Board {
     const choices = PROMOTIONS.map(([letter, role]) => {
       const piece = document.createElement('piece');
       piece.className = `${role} ${frame.turn}`;
-      return h('button', { type: 'button', ariaLabel: `Promote to a ${role}`, onclick: () => send(uci + letter) }, piece);
+      return h(
+        'button',
+        { type: 'button', ariaLabel: `Promote to a ${role}`, onclick: () => send(uci + letter) },
+        piece,
+      );
     });
-    fill(this.chooser, h('div', 'cg-wrap', ...choices), button('Cancel', () => this.step(this.index)));
+    fill(
+      this.chooser,
+      h('div', 'cg-wrap', ...choices),
+      button('Cancel', () => this.step(this.index)),
+    );
     this.chooser.hidden = false;
     choices[0]?.focus();
   }

@@ -12,7 +12,12 @@ function shape(tag: string, attributes: Record<string, string | number>): SVGEle
 }
 
 export class Graph {
-  readonly element = shape('svg', { class: 'graph', viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': 'Winning chances' });
+  readonly element = shape('svg', {
+    class: 'graph',
+    viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+    role: 'img',
+    'aria-label': 'Winning chances',
+  });
   private readonly cursor = shape('line', { class: 'cursor', y2: HEIGHT });
 
   constructor(
@@ -38,7 +43,9 @@ export class Graph {
       shape('polygon', { class: 'white', points: [...points, `${this.x(moves.length)},${HEIGHT}`].join(' ') }),
       shape('line', { class: 'level', x2: WIDTH, y1: HEIGHT / 2, y2: HEIGHT / 2 }),
       this.cursor,
-      ...marked.map(move => shape('circle', { class: MARKS[move.mark ?? ''] ?? '', cx: this.x(move.ply), cy: y(move), r: 3.5 })),
+      ...marked.map(move =>
+        shape('circle', { class: MARKS[move.mark ?? ''] ?? '', cx: this.x(move.ply), cy: y(move), r: 3.5 }),
+      ),
     );
   }
 

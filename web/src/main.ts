@@ -37,7 +37,10 @@ async function draw(): Promise<void> {
     }
     await screenFor(section, parts)(sheet, parts, signal);
   } catch (error) {
-    fill(sheet, h('section', 'card', h('p', { className: 'error', role: 'alert' }, messageOf(error)), link('Today', '#/')));
+    fill(
+      sheet,
+      h('section', 'card', h('p', { className: 'error', role: 'alert' }, messageOf(error)), link('Today', '#/')),
+    );
   }
 }
 

@@ -13,7 +13,9 @@ export function drawMap(layer: HTMLElement, map: Overlay, mover: Side): HTMLElem
   map.keys.forEach(square => cells.get(square)?.classList.add('key'));
   map.groups.slice(0, MOST_GROUPS).forEach((sides, place) =>
     sides.forEach((squares, side) => {
-      squares.forEach(square => cells.get(square)?.append(h('span', side ? 'for-black' : 'for-white', String(place + 1))));
+      squares.forEach(square =>
+        cells.get(square)?.append(h('span', side ? 'for-black' : 'for-white', String(place + 1))),
+      );
     }),
   );
   fill(layer, ...cells.values());
@@ -22,8 +24,16 @@ export function drawMap(layer: HTMLElement, map: Overlay, mover: Side): HTMLElem
     'div',
     'legend',
     h('p', {}, `${capital(mover)} to move, with the king on each square:`),
-    h('div', 'row', swatch('win', 'wins'), swatch('draw', 'draws'), swatch('loss', 'loses'), map.keys.length > 0 && swatch('key', 'key square')),
-    map.groups.length > 0 && h('p', 'quiet', 'A white and a black number correspond: with the kings there, whoever moves is in zugzwang.'),
+    h(
+      'div',
+      'row',
+      swatch('win', 'wins'),
+      swatch('draw', 'draws'),
+      swatch('loss', 'loses'),
+      map.keys.length > 0 && swatch('key', 'key square'),
+    ),
+    map.groups.length > 0 &&
+      h('p', 'quiet', 'A white and a black number correspond: with the kings there, whoever moves is in zugzwang.'),
     map.open && h('p', 'quiet', `Squares with no colour may be unproven, as ${map.open}.`),
   );
 }

@@ -9,7 +9,10 @@ const ROLES: Role[] = ['king', 'queen', 'rook', 'bishop', 'knight', 'pawn'];
 
 export function setup(board: Board, start: Frame, changed: (fen: string) => void): HTMLElement {
   const { ground } = board;
-  const turn = select('Side to move', [['w', 'White to move'], ['b', 'Black to move']]);
+  const turn = select('Side to move', [
+    ['w', 'White to move'],
+    ['b', 'Black to move'],
+  ]);
   turn.value = start.turn.charAt(0);
   const report = (): void => changed(`${ground.getFen()} ${turn.value}`);
   let held: { color: Side; role: Role } | undefined;
@@ -46,7 +49,11 @@ export function setup(board: Board, start: Frame, changed: (fen: string) => void
   return h(
     'div',
     'setup',
-    h('p', 'quiet', 'Pick a man and click squares to add or remove it. With none picked, drag men about, or off the board.'),
+    h(
+      'p',
+      'quiet',
+      'Pick a man and click squares to add or remove it. With none picked, drag men about, or off the board.',
+    ),
     h('div', 'palette cg-wrap', ...choices),
     row(turn, button('Only kings', reset('4k3/8/8/8/8/8/8/4K3'))),
   );

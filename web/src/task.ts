@@ -17,7 +17,11 @@ export class Task {
   constructor(private readonly screen: AbortSignal) {}
 
   /** Undefined if the job is stopped or replaced by another. A refusal is thrown. */
-  async run<Result, Part = never>(path: string, body: object, part?: (part: Part) => void): Promise<Result | undefined> {
+  async run<Result, Part = never>(
+    path: string,
+    body: object,
+    part?: (part: Part) => void,
+  ): Promise<Result | undefined> {
     this.cancel();
     const running = (this.running = new AbortController());
     const signal = AbortSignal.any([this.screen, running.signal]);
@@ -42,7 +46,11 @@ export class Task {
   }
 
   /** The same, with a refusal shown in the task's place. */
-  async show<Result, Part = never>(path: string, body: object, part?: (part: Part) => void): Promise<Result | undefined> {
+  async show<Result, Part = never>(
+    path: string,
+    body: object,
+    part?: (part: Part) => void,
+  ): Promise<Result | undefined> {
     try {
       return await this.run<Result, Part>(path, body, part);
     } catch (error) {

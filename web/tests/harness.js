@@ -15,7 +15,16 @@ after(() => browser.close());
 
 export class Server {
   static async start(folder) {
-    const flags = ['serve', '--port', '0', '--no-open', '--data', join(folder, 'data'), '--cache', join(folder, 'cache')];
+    const flags = [
+      'serve',
+      '--port',
+      '0',
+      '--no-open',
+      '--data',
+      join(folder, 'data'),
+      '--cache',
+      join(folder, 'cache'),
+    ];
     const child = spawn(TORRES, flags, { stdio: ['ignore', 'pipe', 'inherit'] });
     const [printed] = await Promise.race([once(child.stdout, 'data'), once(child, 'exit')]);
     return Object.assign(new Server(), { child, folder, address: String(printed).match(/http:\S+/)[0] });
@@ -41,7 +50,11 @@ export class User {
 
   press(name) {
     const exact = typeof name === 'string';
-    return this.page.getByRole('button', { name, exact }).or(this.page.getByRole('link', { name, exact })).first().click();
+    return this.page
+      .getByRole('button', { name, exact })
+      .or(this.page.getByRole('link', { name, exact }))
+      .first()
+      .click();
   }
 
   async type(move) {
@@ -90,7 +103,10 @@ export function scenario(name, play, options = {}) {
     const [user, faults] = [new User(await context.newPage(), await Server.start(folder)), []];
     user.page.on('pageerror', error => faults.push(error.message));
     user.page.on('console', message => /Content Security/.test(message.text()) && faults.push(message.text()));
-    user.page.on('request', request => /^(http:\/\/127\.0\.0\.1:|data:|blob:)/.test(request.url()) || faults.push(request.url()));
+    user.page.on(
+      'request',
+      request => /^(http:\/\/127\.0\.0\.1:|data:|blob:)/.test(request.url()) || faults.push(request.url()),
+    );
     try {
       await play(user);
       assert.deepEqual(faults, []);

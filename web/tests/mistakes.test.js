@@ -6,8 +6,8 @@ import { scenario, Server } from './harness.js';
 
 async function err(user) {
   await user.open('practise/lesson/opposition');
-  await user.type('c4');
-  await user.sees('c4 gives away the win.');
+  await user.type('c3');
+  await user.sees('c3 gives away the win.');
 }
 
 scenario('a mistake outlives a kill, and is put off once it is put right', async user => {
@@ -18,9 +18,9 @@ scenario('a mistake outlives a kill, and is put off once it is put right', async
   user.server = await Server.start(user.server.folder);
   await user.open('');
   await user.press('Put them right');
-  await user.sees('You played c4 here.');
-  await user.type('Kc4');
-  await user.sees('Kc4 is right.');
+  await user.sees('You played c3 here.');
+  await user.type('Kc3');
+  await user.sees('Kc3 is right.');
   await user.press('Next');
   await user.sees(/1 mistake will come back, the first in \d+ days?/);
 });
@@ -33,7 +33,9 @@ scenario('records are exported, and imported elsewhere', async user => {
   user.server = await Server.start(join(user.server.folder, 'elsewhere'));
   await user.open('');
   await user.sees('Nothing due');
-  await user.page.getByLabel('Import records').setInputFiles({ name: 'x.json', mimeType: 'text/plain', buffer: Buffer.from('[') });
+  await user.page
+    .getByLabel('Import records')
+    .setInputFiles({ name: 'x.json', mimeType: 'text/plain', buffer: Buffer.from('[') });
   await user.sees('not an export');
   await user.page.getByLabel('Import records').setInputFiles(file);
   await user.sees('Imported 2 new records.');
@@ -51,7 +53,10 @@ scenario('a foreign host, a foreign page and an oversized request are refused', 
   try {
     await user.page.goto(`http://127.0.0.1:${site.address().port}/`);
     const refusal = user.page.waitForResponse(`${api}records`);
-    await user.page.evaluate(address => fetch(address, { method: 'POST', mode: 'no-cors', body: '{}' }).catch(() => {}), `${api}records`);
+    await user.page.evaluate(
+      address => fetch(address, { method: 'POST', mode: 'no-cors', body: '{}' }).catch(() => {}),
+      `${api}records`,
+    );
     assert.equal((await refusal).status(), 403);
   } finally {
     site.close().closeAllConnections();

@@ -5,8 +5,8 @@ scenario('a lesson tells of a mistake at once, and offers a take-back and hints'
   await user.open('practise');
   await user.press(/Taking the opposition/);
   await user.sees('White to play and win.');
-  await user.drag('c2', 'c4');
-  await user.sees('c4 gives away the win.');
+  await user.drag('c2', 'c3');
+  await user.sees('c3 gives away the win.');
   await user.page.locator('.line .move').first().waitFor();
   await user.page.locator('.cg-shapes line').first().waitFor({ state: 'attached' });
   await user.press('Take it back');
@@ -14,10 +14,10 @@ scenario('a lesson tells of a mistake at once, and offers a take-back and hints'
   await user.sees('The idea: opposition.');
   await user.press('Which man?');
   await user.sees('Move the king.');
-  await user.click('b3', 'c4');
+  await user.click('b2', 'c3');
   await user.sees('The win is still there.');
   await user.press('Take back');
-  await user.boardIs('8/8/2k5/8/8/1K6/2P5/8 w');
+  await user.boardIs('8/8/8/2k5/8/8/1KP5/8 w');
 });
 
 scenario('a promotion is chosen, and a clean lesson counts', async user => {

@@ -35,7 +35,9 @@ fn is_in_proportion(idea: &Idea, story: &Story<'_>) -> bool {
         |ply: usize| idea.line[ply].is_capture() || after_line(story.line.before(0), &idea.line[..=ply]).is_check();
     let quiet_moves = (story.first()..idea.gained_at).step_by(2).filter(|&ply| !is_forcing(ply)).count();
     let (moves, swing) = ((idea.gained_at - story.first()) / 2, story.value - story.rival_value);
-    let wins_a_piece = idea.line[idea.gained_at].capture() > Some(Role::Pawn);
+    let (blow, earlier) = (idea.line[idea.gained_at], idea.line[..idea.gained_at].last());
+    let takes_back = earlier.is_some_and(|earlier| earlier.is_capture() && earlier.to() == blow.to());
+    let wins_a_piece = blow.capture() > Some(Role::Pawn) && (!takes_back || quiet_moves == 0);
     match (if wins_a_piece { gain.max(2) } else { gain }, moves, quiet_moves) {
         (_, ..=1, 0) | (2.., ..=1, _) | (2.., _, 0) => true,
         (1, 1, _) | (1, 2, 0) => swing < 3 * PAWN,

@@ -60,18 +60,18 @@ struct Listed {
     worth: String,
     /// Null for an estimate.
     proven: Option<String>,
-    /// The move's place in the order of the KRK network, from 1.
-    network: Option<usize>,
+    /// The KRK network's score, by which it orders the moves.
+    network: Option<f32>,
 }
 
-fn listed(position: &Chess, record: &Record, all: &[Record]) -> Listed {
+fn listed(position: &Chess, record: &Record) -> Listed {
     let proven = record.score.result().filter(|_| matches!(record.score, Score::Proven(_)));
     Listed {
         uci: uci(record.first()),
         san: san(position, record.first()),
         worth: worth(record.score, position.turn()),
         proven: proven.map(|result| result.to_string()),
-        network: record.network.map(|own| 1 + all.iter().filter(|other| other.network > Some(own)).count()),
+        network: record.network,
     }
 }
 
@@ -80,7 +80,7 @@ pub async fn survey(State(app): Shared, Asked(question): Asked<Question>) -> Rep
     app.jobs
         .start(&app.knowledge.with_own_proofs(), move |context| {
             let Survey { records, open } = Survey::of(&game, &context.knowledge, !question.hasty, &context.job)?;
-            let moves = records.iter().map(|record| listed(game.position(), record, &records)).collect();
+            let moves = records.iter().map(|record| listed(game.position(), record)).collect();
             Ok(Listing { moves, open: open.map(|cause| cause.to_string()) })
         })
         .await

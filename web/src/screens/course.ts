@@ -8,7 +8,21 @@ import { Task } from '../task';
 import type { Frame, Lesson, Overview } from '../types';
 import { dot } from './today';
 
-const ENDINGS = ['KQvK', 'KRvK', 'KBBvK', 'KBNvK', 'KPvK', 'KPvKP', 'KRvKP', 'KQvKP', 'KQvKR', 'KRvKB', 'KRvKN', 'KBPvKB', 'KRPvKR'];
+const ENDINGS = [
+  'KQvK',
+  'KRvK',
+  'KBBvK',
+  'KBNvK',
+  'KPvK',
+  'KPvKP',
+  'KRvKP',
+  'KQvKP',
+  'KQvKR',
+  'KRvKB',
+  'KRvKN',
+  'KBPvKB',
+  'KRPvKR',
+];
 
 function chapter(name: string, lessons: Lesson[]): HTMLElement {
   const items = lessons.map(({ id, title, goal, rating }) =>
@@ -20,8 +34,15 @@ function chapter(name: string, lessons: Lesson[]): HTMLElement {
 function freshCard(screen: AbortSignal): HTMLElement {
   const input = h('input', { ariaLabel: 'Ending', value: 'KRvK', size: 8 });
   input.setAttribute('list', 'endings');
-  const goal = select('Goal', [['win', 'Win it'], ['draw', 'Defend it']]);
-  const difficulty = select('Difficulty', [['easy', 'Easy'], ['medium', 'Medium'], ['hard', 'Hard']]);
+  const goal = select('Goal', [
+    ['win', 'Win it'],
+    ['draw', 'Defend it'],
+  ]);
+  const difficulty = select('Difficulty', [
+    ['easy', 'Easy'],
+    ['medium', 'Medium'],
+    ['hard', 'Hard'],
+  ]);
   const task = new Task(screen);
   // It is tried here, so that a refusal shows beside the field.
   const start = async (ending: string): Promise<void> => {
@@ -36,10 +57,14 @@ function freshCard(screen: AbortSignal): HTMLElement {
 
 function ownCard(screen: AbortSignal): HTMLElement {
   const task = new Task(screen);
-  const field = new Field(h('input', { ariaLabel: 'FEN', placeholder: 'A FEN or a lichess link' }), 'Play it', async fen => {
-    const { fen: clean } = await request<Frame>('position', { fen });
-    if (await task.run('drill/start', { fen: clean })) go(drillAt(clean));
-  });
+  const field = new Field(
+    h('input', { ariaLabel: 'FEN', placeholder: 'A FEN or a lichess link' }),
+    'Play it',
+    async fen => {
+      const { fen: clean } = await request<Frame>('position', { fen });
+      if (await task.run('drill/start', { fen: clean })) go(drillAt(clean));
+    },
+  );
   const help = h('p', 'quiet', 'Torres proves the result, and you have to keep it.');
   return h('section', 'card', h('h2', {}, 'Your own position'), help, field.element, task.element);
 }
@@ -47,6 +72,16 @@ function ownCard(screen: AbortSignal): HTMLElement {
 export const course: Screen = async (main, _, screen) => {
   const { lessons } = await request<Overview>('overview');
   const names = [...new Set(lessons.map(lesson => lesson.chapter))];
-  const chapters = names.map(name => chapter(name, lessons.filter(lesson => lesson.chapter === name)));
-  fill(main, h('h1', {}, 'Practise'), h('div', 'cards', freshCard(screen), ownCard(screen)), h('div', 'cards chapters', ...chapters));
+  const chapters = names.map(name =>
+    chapter(
+      name,
+      lessons.filter(lesson => lesson.chapter === name),
+    ),
+  );
+  fill(
+    main,
+    h('h1', {}, 'Practise'),
+    h('div', 'cards', freshCard(screen), ownCard(screen)),
+    h('div', 'cards chapters', ...chapters),
+  );
 };

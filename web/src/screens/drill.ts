@@ -39,7 +39,11 @@ class Drill {
     private readonly onward: HTMLElement,
   ) {
     this.frames = [started.frame];
-    this.hints = new Hints(task, () => this.game(), () => this.offer());
+    this.hints = new Hints(
+      task,
+      () => this.game(),
+      () => this.offer(),
+    );
     this.ask();
   }
 
@@ -56,7 +60,14 @@ class Drill {
   }
 
   private score(): HTMLElement {
-    return h('p', 'score', this.frames.slice(1).map((frame, place) => moveName(frame, place === 0)).join(' '));
+    return h(
+      'p',
+      'score',
+      this.frames
+        .slice(1)
+        .map((frame, place) => moveName(frame, place === 0))
+        .join(' '),
+    );
   }
 
   private ask(note?: string): void {
@@ -68,7 +79,13 @@ class Drill {
     });
     back.disabled = this.frames.length < 3;
     const explore = link('Explore', exploreAt(this.frames.at(-1)?.fen ?? ''));
-    fill(this.panel, h('p', 'verdict', note ?? 'Your move.'), this.hints.element, row(this.hints.button, back, explore), this.score());
+    fill(
+      this.panel,
+      h('p', 'verdict', note ?? 'Your move.'),
+      this.hints.element,
+      row(this.hints.button, back, explore),
+      this.score(),
+    );
     this.offer();
   }
 
@@ -86,7 +103,9 @@ class Drill {
     }
     this.frames = [...this.frames, ...verdict.frames];
     if (verdict.end) return this.finish(verdict.end);
-    this.ask(verdict.proven ? `The ${goal} is still there. Your move.` : 'That is beyond proof, but looks fine. Your move.');
+    this.ask(
+      verdict.proven ? `The ${goal} is still there. Your move.` : 'That is beyond proof, but looks fine. Your move.',
+    );
   }
 
   private refute(verdict: Verdict, text: string): void {
@@ -105,16 +124,30 @@ class Drill {
   }
 
   private finish(end: string): void {
-    const remarks = { passed: 'Played cleanly.', helped: 'Now try it without help.', failed: 'Your mistake will come back on the first page.' };
+    const remarks = {
+      passed: 'Played cleanly.',
+      helped: 'Now try it without help.',
+      failed: 'Your mistake will come back on the first page.',
+    };
     const again = button('Again', () => go(location.hash));
-    fill(this.panel, h('p', 'verdict good', end), h('p', {}, remarks[this.rating()]), row(this.onward, this.lesson && again), this.score());
+    fill(
+      this.panel,
+      h('p', 'verdict good', end),
+      h('p', {}, remarks[this.rating()]),
+      row(this.onward, this.lesson && again),
+      this.score(),
+    );
     this.board.show({ frames: this.frames });
   }
 }
 
 function startOf([kind, ...rest]: string[]): object {
   const [ending, goal, difficulty] = rest;
-  return kind === 'lesson' ? { lesson: rest[0] } : kind === 'fresh' ? { ending, goal, difficulty } : { fen: fenOf(rest) };
+  return kind === 'lesson'
+    ? { lesson: rest[0] }
+    : kind === 'fresh'
+      ? { ending, goal, difficulty }
+      : { fen: fenOf(rest) };
 }
 
 export const drill: Screen = async (main, parts, screen) => {
@@ -128,14 +161,18 @@ export const drill: Screen = async (main, parts, screen) => {
   const place = lessons.findIndex(lesson => lesson.id === parts[1]);
   const [lesson, next] = [lessons[place], lessons[place + 1]];
   const another = button(parts[0] === 'fresh' ? 'Another' : 'Again', () => go(location.hash), 'primary');
-  const onward = !lesson ? another : next ? link('Next lesson', lessonAt(next.id), 'button primary') : link('The course', '#/practise');
+  const onward = !lesson
+    ? another
+    : next
+      ? link('Next lesson', lessonAt(next.id), 'button primary')
+      : link('The course', '#/practise');
   fill(
     heading,
     h('p', 'eyebrow', lesson?.chapter ?? 'Drill'),
     h('h1', {}, lesson?.title ?? started.ending.replace('v', ' v ')),
     h('p', 'lead', `${capital(started.frame.turn)} to play and ${started.goal}.`),
-    lesson && h('p', 'method', lesson.method),
   );
+  if (lesson) heading.after(h('p', 'method', lesson.method));
   board.face(started.frame.turn);
   task.element.before(new Drill(board, task, started, lesson, onward).panel);
 };

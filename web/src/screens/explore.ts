@@ -49,9 +49,24 @@ class Explorer {
     this.tasks = { moves: new Task(screen), why: new Task(screen), map: new Task(screen) };
     this.tasks.moves.onStop = () => (this.hasty ? undefined : ((this.hasty = true), this.list()));
     const map = button('Map', () => ((showsMap = !showsMap), this.map(map)));
-    const actions = row(button('Why?', () => this.explain()), map, button('Set up', edit), link('Practise it', drillAt(frame.fen)));
+    const actions = row(
+      button('Why?', () => this.explain()),
+      map,
+      button('Set up', edit),
+      link('Practise it', drillAt(frame.fen)),
+    );
     const { moves, why, map: mapping } = this.tasks;
-    this.element = h('div', {}, actions, mapping.element, this.legend, why.element, this.why, moves.element, this.listing);
+    this.element = h(
+      'div',
+      {},
+      actions,
+      mapping.element,
+      this.legend,
+      why.element,
+      this.why,
+      moves.element,
+      this.listing,
+    );
     this.offer();
     void this.list();
     void this.map(map);
@@ -71,15 +86,30 @@ class Explorer {
     if (!listing) return;
     const { moves, open } = listing;
     if (!moves.length) return fill(this.listing, h('p', 'verdict', this.frame.check ? 'Checkmate.' : 'Stalemate.'));
-    const hasNetwork = moves.some(move => move.network !== null);
+    const scores = [...new Set(moves.flatMap(move => move.network ?? []))].sort((a, b) => b - a);
+    const hasNetwork = scores.length > 0;
     const headings = ['Move', 'Result', 'Source', hasNetwork && 'Network', 'Compare'];
     const head = h('tr', {}, ...headings.map(name => name && h('th', { scope: 'col' }, name)));
-    const doubt = open && moves.some(move => !move.proven) && h('p', 'quiet', this.hasty ? 'You stopped the solve, so these are estimates.' : `Not all is proven: ${open}.`);
-    const network = hasNetwork && h('p', 'quiet', "The table's order runs down the page. Network is the place that the small KRK network gives each move.");
-    fill(this.listing, doubt, h('table', 'survey', h('thead', {}, head), h('tbody', {}, ...moves.map(move => this.entry(move, hasNetwork)))), network);
+    const doubt =
+      open &&
+      moves.some(move => !move.proven) &&
+      h('p', 'quiet', this.hasty ? 'You stopped the solve, so these are estimates.' : `Not all is proven: ${open}.`);
+    const network =
+      hasNetwork &&
+      h(
+        'p',
+        'quiet',
+        "The table's order runs down the page. Beside it are the place and the score from the small KRK network, which chooses between king and rook.",
+      );
+    fill(
+      this.listing,
+      doubt,
+      h('table', 'survey', h('thead', {}, head), h('tbody', {}, ...moves.map(move => this.entry(move, scores)))),
+      network,
+    );
   }
 
-  private entry(move: Listed, hasNetwork: boolean): HTMLElement {
+  private entry(move: Listed, scores: number[]): HTMLElement {
     const box = h('input', { type: 'checkbox', ariaLabel: `Compare ${move.san}`, value: move.uci });
     box.onchange = () => {
       this.compared = [...this.compared.filter(uci => uci !== move.uci), ...(box.checked ? [move.uci] : [])].slice(-2);
@@ -89,10 +119,15 @@ class Explorer {
     return h(
       'tr',
       {},
-      h('th', { scope: 'row' }, button(move.san, () => this.play(move.uci), 'move')),
+      h(
+        'th',
+        { scope: 'row' },
+        button(move.san, () => this.play(move.uci), 'move'),
+      ),
       h('td', move.proven ?? '', move.worth),
       h('td', {}, h('span', move.proven ? 'tag proven' : 'tag', move.proven ? 'proven' : 'estimate')),
-      hasNetwork && h('td', 'number', String(move.network ?? '')),
+      move.network !== null &&
+        h('td', 'number', `#${scores.indexOf(move.network) + 1} `, h('span', 'quiet', move.network.toFixed(2))),
       h('td', 'number', box),
     );
   }
@@ -100,10 +135,17 @@ class Explorer {
   private async explain(): Promise<void> {
     fill(this.why);
     this.offer();
-    const why = await this.tasks.why.show<Why>('explain', { fen: this.frame.fen, moves: this.compared, hasty: this.hasty });
+    const why = await this.tasks.why.show<Why>('explain', {
+      fen: this.frame.fen,
+      moves: this.compared,
+      hasty: this.hasty,
+    });
     if (!why) return;
     const back = button('Back to the position', () => this.offer(), 'small');
-    fill(this.why, h('div', 'why', ...why.sentences.map(sentence => h('p', {}, sentence)), lines(this.board, why), back));
+    fill(
+      this.why,
+      h('div', 'why', ...why.sentences.map(sentence => h('p', {}, sentence)), lines(this.board, why), back),
+    );
   }
 
   private async map(toggle: HTMLButtonElement): Promise<void> {
@@ -118,8 +160,13 @@ class Explorer {
 export const explore: Screen = async (main, parts, screen) => {
   const fen = fenOf(parts) || FIRST_POSITION;
   const [board, body, title] = [new Board(screen), h('div'), h('h1', {}, 'Explore')];
-  const open = async (text: string): Promise<void> => go(exploreAt((await request<Frame>('position', { fen: text })).fen));
-  const field = new Field(h('input', { ariaLabel: 'FEN', placeholder: 'A FEN or a lichess link', value: fen }), 'Go', open);
+  const open = async (text: string): Promise<void> =>
+    go(exploreAt((await request<Frame>('position', { fen: text })).fen));
+  const field = new Field(
+    h('input', { ariaLabel: 'FEN', placeholder: 'A FEN or a lichess link', value: fen }),
+    'Go',
+    open,
+  );
   fill(main, h('div', 'study', board.element, h('section', 'panel', title, field.element, body)));
   board.face(facing);
   screen.addEventListener('abort', () => (facing = board.ground.state.orientation));
@@ -131,7 +178,11 @@ export const explore: Screen = async (main, parts, screen) => {
       fill(board.overlay);
       title.textContent = 'Set up a position';
       const done = button('Done', () => field.element.requestSubmit(), 'primary');
-      fill(body, setup(board, frame, text => (field.input.value = text)), row(done));
+      fill(
+        body,
+        setup(board, frame, text => (field.input.value = text)),
+        row(done),
+      );
     };
     title.textContent = `${capital(frame.turn)} to move`;
     fill(body, new Explorer(board, frame, AbortSignal.any([screen, exploring.signal]), edit).element);

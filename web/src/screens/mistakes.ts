@@ -19,7 +19,10 @@ export const mistakes: Screen = async (main, _, screen) => {
     if (!card) {
       const overview = await request<Overview>('overview');
       const rest = overview.due.length ? `You have skipped ${overview.due.length}.` : whenNext(overview);
-      return fill(main, h('section', 'card', h('h1', {}, 'All done'), h('p', 'quiet', rest), link('Today', '#/', 'button primary')));
+      return fill(
+        main,
+        h('section', 'card', h('h1', {}, 'All done'), h('p', 'quiet', rest), link('Today', '#/', 'button primary')),
+      );
     }
     const start = await request<Frame>('position', { fen: card.fen });
     const onward = (isSolved: boolean): HTMLElement =>

@@ -19,17 +19,25 @@ let loaded: { file: Blob; games: Listed[] } | undefined;
 let typed = '';
 
 function item(game: Listed, number: number): HTMLElement {
-  const sides = ['white', 'black'].map(side => button(side === 'white' ? 'As White' : 'As Black', () => go(`#/review/${number}/${side}`)));
+  const sides = ['white', 'black'].map(side =>
+    button(side === 'white' ? 'As White' : 'As Black', () => go(`#/review/${number}/${side}`)),
+  );
   const about = h('div', 'about', h('strong', {}, game.players), h('span', 'quiet', game.details));
   return h('li', {}, about, game.fault ? h('span', 'error', game.fault) : row(...sides));
 }
 
 function list(games: Listed[]): HTMLElement {
   const [items, more] = [h('ul', 'games'), h('p', 'quiet')];
-  const filter = h('input', { ariaLabel: 'Find a game', placeholder: 'Find a player or an event', hidden: games.length < 10 });
+  const filter = h('input', {
+    ariaLabel: 'Find a game',
+    placeholder: 'Find a player or an event',
+    hidden: games.length < 10,
+  });
   const draw = (): void => {
     const wanted = filter.value.toLowerCase();
-    const found = [...games.entries()].filter(([, game]) => `${game.players} ${game.details}`.toLowerCase().includes(wanted));
+    const found = [...games.entries()].filter(([, game]) =>
+      `${game.players} ${game.details}`.toLowerCase().includes(wanted),
+    );
     fill(items, ...found.slice(0, MOST_SHOWN).map(([number, game]) => item(game, number)));
     more.textContent = found.length > MOST_SHOWN ? `These are the first ${MOST_SHOWN} of ${found.length}.` : '';
   };
@@ -49,7 +57,12 @@ export const pickGame: Screen = (main, [number, side], screen) => {
     loaded = { file, games: await request<Listed[]>('games', file) };
     fill(games, list(loaded.games));
   };
-  const input = h('textarea', { ariaLabel: 'PGN', placeholder: 'Paste a PGN here, or drop a file', rows: 7, value: typed });
+  const input = h('textarea', {
+    ariaLabel: 'PGN',
+    placeholder: 'Paste a PGN here, or drop a file',
+    rows: 7,
+    value: typed,
+  });
   input.oninput = () => (typed = input.value);
   const take = (file: File): unknown => field.attempt(() => load(file));
   const field: Field = new Field(input, 'Load', text => load(new Blob([text])), fileButton('Choose a file', take));

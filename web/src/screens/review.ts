@@ -44,7 +44,9 @@ class Game {
     private readonly screen: AbortSignal,
   ) {
     this.graph = new Graph(frames.length - 1, ply => this.visit(ply));
-    this.buttons = frames.slice(1).map((frame, place) => button(moveName(frame, place === 0), () => this.visit(place + 1), 'move'));
+    this.buttons = frames
+      .slice(1)
+      .map((frame, place) => button(moveName(frame, place === 0), () => this.visit(place + 1), 'move'));
     this.element = h('div', {}, this.graph.element, this.marked, this.detail, h('div', 'line moves', ...this.buttons));
     this.visit(0);
   }
@@ -55,7 +57,9 @@ class Game {
     if (move.mark) {
       this.buttons[move.ply - 1]?.append(move.mark);
       this.buttons[move.ply - 1]?.classList.add(MARKS[move.mark] ?? '');
-      this.marked.append(button(`${this.frames[move.ply]?.name}${move.mark}`, () => this.visit(move.ply), `small ${MARKS[move.mark]}`));
+      this.marked.append(
+        button(`${this.frames[move.ply]?.name}${move.mark}`, () => this.visit(move.ply), `small ${MARKS[move.mark]}`),
+      );
     }
     if (this.shown === move.ply) this.visit(move.ply);
   }
@@ -66,7 +70,9 @@ class Game {
 
   private shapes(ply: number): DrawShape[] {
     const why = this.moves[ply - 1]?.why;
-    return why ? [...arrow(why.best[1]?.uci, 'green'), ...arrow(why.other?.[2]?.uci, 'red'), ...circles(why.squares, 'red')] : [];
+    return why
+      ? [...arrow(why.best[1]?.uci, 'green'), ...arrow(why.other?.[2]?.uci, 'red'), ...circles(why.squares, 'red')]
+      : [];
   }
 
   private describe(ply: number): void {
@@ -75,8 +81,14 @@ class Game {
     this.graph.point(ply);
     highlight(this.buttons, ply - 1);
     const [move, frame] = [this.moves[ply - 1], this.frames[ply]];
-    if (!ply || !frame) return fill(this.detail, h('p', 'quiet', 'Pick a marked move, or step through with the arrow keys.'));
-    const title = h('p', `verdict ${MARKS[move?.mark ?? ''] ?? ''}`, `${frame.name}${move?.mark ?? ''}`, h('span', 'tag', move?.evaluation));
+    if (!ply || !frame)
+      return fill(this.detail, h('p', 'quiet', 'Pick a marked move, or step through with the arrow keys.'));
+    const title = h(
+      'p',
+      `verdict ${MARKS[move?.mark ?? ''] ?? ''}`,
+      `${frame.name}${move?.mark ?? ''}`,
+      h('span', 'tag', move?.evaluation),
+    );
     const again = move?.why && button('Try it again', () => this.tryAgain(ply), 'primary');
     const back = move?.why && button('Back to the game', () => this.visit(ply));
     const why = move?.why && h('div', {}, h('p', 'comment', move.why.comment), lines(this.board, move.why));
@@ -105,9 +117,12 @@ export async function review(main: HTMLElement, picked: Picked, screen: AbortSig
     if ('frames' in part) panel.append((game = new Game(board, part.frames, screen)).element);
     else game?.take(part);
   };
-  const isKept = kept?.picked.file === picked.file && kept.picked.number === picked.number && kept.picked.side === picked.side;
+  const isKept =
+    kept?.picked.file === picked.file && kept.picked.number === picked.number && kept.picked.side === picked.side;
   if (isKept) kept?.parts.forEach(take);
-  const reviewed = isKept ? kept?.reviewed : await task.show<Reviewed, Part>(`review/${picked.number}/${picked.side}`, picked.file, take);
+  const reviewed = isKept
+    ? kept?.reviewed
+    : await task.show<Reviewed, Part>(`review/${picked.number}/${picked.side}`, picked.file, take);
   if (!reviewed) return;
   kept = { picked, parts, reviewed };
   const save = button('Download PGN', () => download('reviewed.pgn', new Uint8Array(reviewed.pgn)), 'small');

@@ -15,7 +15,11 @@ export function dot(rating: Rating | null): HTMLElement {
 
 export function whenNext({ later, next_in }: Overview): string {
   if (next_in === null) return 'Your mistakes from drills and reviews will come back here.';
-  const [minutes, hours, days] = [60, 3600, 86400].map(unit => Math.max(1, Math.round(next_in / unit))) as [number, number, number];
+  const [minutes, hours, days] = [60, 3600, 86400].map(unit => Math.max(1, Math.round(next_in / unit))) as [
+    number,
+    number,
+    number,
+  ];
   const wait = minutes < 60 ? counted(minutes, 'minute') : hours < 24 ? counted(hours, 'hour') : counted(days, 'day');
   return `${counted(later, 'mistake')} will come back, the first in ${wait}.`;
 }
@@ -57,9 +61,20 @@ function endingsCard({ endings }: Overview): HTMLElement {
       h('td', 'number', `${Math.round(100 * share(ratings))}% clean`),
     ),
   );
-  const empty = h('p', 'quiet', 'Play a lesson or ', link('a fresh position', freshAt('KRvK', 'win', 'easy'), ''), ', and it shows here.');
+  const empty = h(
+    'p',
+    'quiet',
+    'Play a lesson or ',
+    link('a fresh position', freshAt('KRvK', 'win', 'easy'), ''),
+    ', and it shows here.',
+  );
   const key = h('p', 'quiet', 'Your men come first. The dots are your last ten drills.');
-  return h('section', 'card wide', h('h2', {}, 'Your endings'), ...(rows.length ? [h('table', 'endings', h('tbody', {}, ...rows)), key] : [empty]));
+  return h(
+    'section',
+    'card wide',
+    h('h2', {}, 'Your endings'),
+    ...(rows.length ? [h('table', 'endings', h('tbody', {}, ...rows)), key] : [empty]),
+  );
 }
 
 export const today: Screen = async main => {
@@ -72,11 +87,20 @@ export const today: Screen = async main => {
     Object.assign(status, { className: 'quiet', textContent: `Imported ${counted(added, 'new record')}.` });
     await draw();
   };
-  const records = row(button('Export records', () => attempt(save)), fileButton('Import records', file => attempt(() => load(file))));
+  const records = row(
+    button('Export records', () => attempt(save)),
+    fileButton('Import records', file => attempt(() => load(file))),
+  );
 
   async function draw(): Promise<void> {
     const overview = await request<Overview>('overview');
-    fill(main, h('h1', {}, 'Today'), h('div', 'cards', dueCard(overview), courseCard(overview), endingsCard(overview)), records, status);
+    fill(
+      main,
+      h('h1', {}, 'Today'),
+      h('div', 'cards', dueCard(overview), courseCard(overview), endingsCard(overview)),
+      records,
+      status,
+    );
   }
 
   await draw();

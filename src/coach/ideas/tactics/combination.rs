@@ -127,7 +127,10 @@ impl<'a> Combination<'a> {
         let is_quiet = |ply: &usize| !self.line.moves.get(ply + 1).is_some_and(|next| next.is_capture());
         let mut quiet = (self.last..self.line.len()).filter(is_quiet).peekable();
         let first = quiet.peek().copied().unwrap_or(self.last);
-        quiet.find(|&ply| self.is_mate() || self.holds(ply)).unwrap_or(first)
+        // What is won later is another story.
+        let is_near =
+            |&ply: &usize| ply <= first + QUOTED_PLIES && self.gain_after(ply) <= self.gain_after(first).max(self.gain);
+        quiet.filter(is_near).find(|&ply| self.is_mate() || self.holds(ply)).unwrap_or(first)
     }
 
     /// The last ply worth quoting: the capture that settles the gain or, if that is far off, the one that brings it.

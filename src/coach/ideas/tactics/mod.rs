@@ -65,6 +65,13 @@ fn in_line(story: &Story<'_>) -> Vec<Idea> {
     ideas.retain(|idea| {
         idea.ply <= story.first() + 6 || idea.theme.family() == Theme::Mate || idea.theme.family() == Theme::Promotion
     });
+    // Where either move takes the man, that is no reason for one of them.
+    let opening = story.line.moves[0];
+    if story.about == About::Best
+        && story.rival.is_some_and(|rival| opening.is_capture() && rival.moves[0].to() == opening.to())
+    {
+        ideas.retain(|idea| !idea.theme.is_plain() && idea.theme != Theme::HangingPiece || play.is_mate());
+    }
     // Where either move wins, the pawn queens sooner or later.
     if story.wins() && story.rival_value >= WINNING && story.rival.is_some() {
         ideas.retain(|idea| idea.theme.family() != Theme::Promotion || idea.ply <= story.first() + 2);
