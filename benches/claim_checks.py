@@ -9,6 +9,7 @@ import chess
 POINTS = {"pawn": 1, "knight": 3, "bishop": 3, "rook": 5, "queen": 9, "king": 0}
 NUMBERS = {"two": 2, "three": 3}
 RESULTS = {"lose": -1, "only draw": 0, "win": 1}
+ENDING_THEMES = ("mate", "backRankMate", "smotheredMate", "stalemate")
 SQUARE = re.compile(r"\b[a-h][1-8]\b")
 
 # A claim's name, and whether it holds. `None` stands for one that the reference cannot decide.
@@ -115,7 +116,7 @@ def common(idea: Idea) -> Claims:
         roles = [board.piece_type_at(chess.parse_square(name)) for board in idea.boards]
         yield "the man is there", chess.PIECE_NAMES.index(role) in roles
     start, end = idea.boards[0], idea.boards[-1]
-    if ", and mates with" in idea.text or "which is mate" in idea.text or idea.theme.lower().endswith("mate"):
+    if ", and mates with" in idea.text or "which is mate" in idea.text or idea.theme in ENDING_THEMES:
         is_ended = end.is_stalemate() or passed(end).is_stalemate()
         yield "the game ends", is_ended if idea.theme == "stalemate" else end.is_checkmate()
     gain = claimed_gain(idea)

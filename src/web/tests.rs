@@ -99,6 +99,7 @@ fn bad_requests_name_their_cause() {
         ("games", "1. e4 e4 *".into(), "line 1: the move 'e4' is illegal"),
         ("games", "Dear diary".into(), "no game"),
         ("games", " ".repeat(17 << 20), "limit of 16 MiB"),
+        ("games", "1. e4 *\n".repeat(50_001), "limit of 50000 games"),
         ("records", "{}".into(), "not an export"),
     ] {
         let message = client.job(path, body).unwrap_err();

@@ -136,6 +136,7 @@ export class Board {
     };
     const place = places[event.key];
     if (isTyping || event.altKey || event.metaKey || event.ctrlKey || place === undefined) return;
+    if (this.view.frames.length < 2) return;
     event.preventDefault();
     this.step(place);
   }

@@ -14,12 +14,14 @@ use super::{
 const THREAT_MARGIN: i32 = 100;
 const CRUSHING: i32 = 700;
 
-/// Each gives words to follow the move's name.
-const DETECTORS: [fn(&Combination<'_>) -> Option<(Theme, String)>; 6] =
+/// With words to follow the move's name.
+type Cause = (Theme, String);
+
+const DETECTORS: [fn(&Combination<'_>) -> Option<Cause>; 6] =
     [taken_at_once, ignored_threat, defender_moved, opened_line, defender_moved_later, left_attacked];
 
 /// The moved man is taken, and the exchange on its square loses.
-fn taken_at_once(play: &Combination<'_>) -> Option<(Theme, String)> {
+fn taken_at_once(play: &Combination<'_>) -> Option<Cause> {
     let (line, square) = (&play.line, play.line.to(0));
     let exchange = line.moves[1..].iter().take_while(|legal| legal.is_capture() && legal.to() == square).count();
     if exchange < play.last {
@@ -39,7 +41,7 @@ fn taken_at_once(play: &Combination<'_>) -> Option<(Theme, String)> {
 }
 
 /// With a pass in place of the move, the same blow lands as hard.
-fn ignored_threat(play: &Combination<'_>) -> Option<(Theme, String)> {
+fn ignored_threat(play: &Combination<'_>) -> Option<Cause> {
     let (line, turned) = (&play.line, passed(play.line.before(0))?);
     let mut position = turned.clone();
     for &legal in &line.moves[1..=play.last] {
@@ -64,7 +66,7 @@ fn ignored_threat(play: &Combination<'_>) -> Option<(Theme, String)> {
 }
 
 /// The moved man guarded the square of the opponent's move at `ply`, and could have taken there.
-fn left_unguarded(play: &Combination<'_>, ply: usize) -> Option<(Theme, String)> {
+fn left_unguarded(play: &Combination<'_>, ply: usize) -> Option<Cause> {
     let (line, square) = (&play.line, play.line.to(ply));
     let (before, board) = (line.before(0).board(), line.before(ply).board());
     let guarded = before.attacks_from(line.from(0)).contains(square)
@@ -79,16 +81,16 @@ fn left_unguarded(play: &Combination<'_>, ply: usize) -> Option<(Theme, String)>
         .then(|| (Theme::DefenderMoved, format!("stops guarding {post}")))
 }
 
-fn defender_moved(play: &Combination<'_>) -> Option<(Theme, String)> {
+fn defender_moved(play: &Combination<'_>) -> Option<Cause> {
     left_unguarded(play, 1)
 }
 
-fn defender_moved_later(play: &Combination<'_>) -> Option<(Theme, String)> {
+fn defender_moved_later(play: &Combination<'_>) -> Option<Cause> {
     if play.last == 3 && (play.line.moves[1].is_capture() || play.is_mate()) { left_unguarded(play, 3) } else { None }
 }
 
 /// The reply passes over the square that the move has left, or checks through it.
-fn opened_line(play: &Combination<'_>) -> Option<(Theme, String)> {
+fn opened_line(play: &Combination<'_>) -> Option<Cause> {
     let (line, vacated) = (&play.line, play.line.from(0));
     let (from, to, king) = (line.from(1), line.to(1), king(line.after(1), !play.player));
     let checks_through = line.after(1).checkers().contains(to) && attacks::between(to, king).contains(vacated);
@@ -103,7 +105,7 @@ fn opened_line(play: &Combination<'_>) -> Option<(Theme, String)> {
 }
 
 /// The reply takes a man that could be taken before the move too.
-fn left_attacked(play: &Combination<'_>) -> Option<(Theme, String)> {
+fn left_attacked(play: &Combination<'_>) -> Option<Cause> {
     let (line, square) = (&play.line, play.line.to(1));
     let (before, is_one_exchange) = (line.before(0).board(), (1..=play.last).all(|ply| line.to(ply) == square));
     let was_attacked = before.color_at(square) == Some(!play.player) && attackers(before, square, play.player).any();

@@ -30,10 +30,13 @@ use crate::{
 
 /// Also once it is unpacked.
 const LARGEST_FILE_MIB: usize = 16;
+const MOST_GAMES: usize = 50_000;
 const MOST_PLIES: usize = 2_000;
 
-/// Each game, with its main line or what is wrong with it.
-fn read(file: Bytes) -> Result<Vec<(Chunk, Result<MainLine, String>)>, Failure> {
+/// A game, with its main line or what is wrong with it.
+type ReadGame = (Chunk, Result<MainLine, String>);
+
+fn read(file: Bytes) -> Result<Vec<ReadGame>, Failure> {
     let text = torres_text::read_upload(file, LARGEST_FILE_MIB as u64)?;
     let mut games = Vec::new();
     for chunk in pgn::chunks(&text[..]) {
@@ -47,6 +50,9 @@ fn read(file: Bytes) -> Result<Vec<(Chunk, Result<MainLine, String>)>, Failure> 
             Some(read) => read.map_err(|broken| broken.to_string()),
         };
         games.push((chunk, line));
+        if games.len() > MOST_GAMES {
+            return Err(Failure::bad(format!("this file is over the limit of {MOST_GAMES} games")));
+        }
     }
     match &games[..] {
         [] => Err(Failure::bad("there is no game in this text")),
@@ -69,7 +75,7 @@ pub struct Listed {
 
 pub async fn games(body: Body) -> Result<Json<Vec<Listed>>, Failure> {
     let file = bytes(body, LARGEST_FILE_MIB << 10).await?;
-    let listed = |(game, line): (Chunk, Result<MainLine, String>)| {
+    let listed = |(game, line): ReadGame| {
         let known = ["Event", "Date", "Result"].into_iter().filter_map(|tag| game.tag(tag));
         let details = Vec::from_iter(known.filter(|value| !value.starts_with(['?', '*'])).map(|value| excerpt(&value)));
         Listed { players: players(&game), details: details.join(" · "), fault: line.err() }

@@ -24,7 +24,8 @@ export const mistakes: Screen = async (main, _, screen) => {
         h('section', 'card', h('h1', {}, 'All done'), h('p', 'quiet', rest), link('Today', '#/', 'button primary')),
       );
     }
-    const start = await request<Frame>('position', { fen: card.fen });
+    // The records know the mistake by its FEN, as it is spelt there.
+    const start = { ...(await request<Frame>('position', { fen: card.fen })), fen: card.fen };
     const onward = (isSolved: boolean): HTMLElement =>
       button(isSolved ? 'Next' : 'Skip', () => show(due[place + 1], place + 1), isSolved ? 'primary' : '');
     board.face(start.turn);

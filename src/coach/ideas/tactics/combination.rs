@@ -188,7 +188,12 @@ impl<'a> Combination<'a> {
 
     /// As [`Story::tell`], with the payoff.
     pub fn tell(&self, theme: Theme, ply: usize, deed: &str) -> Idea {
-        let payoff = if self.is_mate() && ply == self.last { None } else { self.payoff() };
+        let payoff = match self.detour {
+            // Best play declines the offer, so the gain is not forced.
+            Some(detour) if ply < detour => Some("cannot safely be taken".into()),
+            _ if self.is_mate() && ply == self.last => None,
+            _ => self.payoff(),
+        };
         Idea {
             payoff,
             gain: Some(self.gain),
