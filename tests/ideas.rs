@@ -59,7 +59,7 @@ fn lessons_are_taught_on_either_wing_and_for_either_colour() {
 
 #[test]
 fn an_idea_names_its_men_and_what_it_wins() {
-    let fork = &ideas(&[FORK, "Nc7+", "Ke2"])[0];
+    let fork = &ideas(&[FORK, "Nc7+", "Ke2", "--no-cache"])[0];
     assert_eq!(fork["text"], "Nc7+ forks the king and the rook on a8, and wins the rook.");
     assert_eq!((&fork["theme"], &fork["about"]), (&"fork".into(), &"best".into()));
     assert_eq!(fork["squares"], serde_json::json!(["c7", "a8", "e8"]));
@@ -160,4 +160,18 @@ fn with_no_move_given_the_rival_is_a_natural_mistake_and_other_defences_are_show
     );
     // Every other move that gives away the win hangs the rook.
     assert_eq!(json(&["explain", "8/8/8/8/8/2k5/8/KR6 w"])["other"]["result"], "win");
+}
+
+#[test]
+fn among_equal_moves_the_methods_is_recommended_for_either_colour() {
+    for (fen, rank, sequel) in
+        [("4k3/7R/r7/3KP3/8/8/8/8 b", '6', "2. e6 R"), ("8/8/8/8/1pk5/7R/6r1/1K6 w", '3', "1... b3 2. R")]
+    {
+        let answer = json(&["explain", fen]);
+        let (best, method) = (answer["best"]["line"].as_str().unwrap(), &answer["ideas"][0]);
+        assert!(answer["best"]["san"].as_str().unwrap().ends_with(rank) && method["theme"] == "philidor", "{answer}");
+        assert!(
+            method["text"].as_str().unwrap().contains(sequel) && best.starts_with(method["line"].as_str().unwrap())
+        );
+    }
 }

@@ -96,12 +96,20 @@ impl Explainer {
             self.play_out_draw(game, &mut record.line);
             ends.push(describe(&played(game, &record.line), self.oracle()));
         }
-        let best = records.remove(0);
+        let mut best = records.remove(0);
         let other = records.pop();
         let ending = if best.is_line_proven { Material::of(position.board()) } else { None };
         let source = self.source(&best);
         let worse = other.as_ref().filter(|other| best.score.beats(other.score));
         let findings = Findings::of(&position, &best, worse, &self.what_if(&best));
+        // Of the many ways to draw, show the method's.
+        if let Some(method) =
+            findings.method.as_ref().filter(|method| method.idea.line.len() > 1 && best.score.centipawns() == 0)
+        {
+            best.line.clone_from(&method.idea.line);
+            self.play_out_draw(game, &mut best.line);
+            ends[0] = describe(&played(game, &best.line), self.oracle());
+        }
         let comment = worse.map(|worse| Comment::new(&position, &best, worse, &findings));
         let loss = findings.allowed.iter().find(|idea| idea.gain.is_some() && idea.ply == 1).map(Idea::sentence);
         let fault = worse.and_then(|worse| fault(&position, &best, worse)).or(loss);

@@ -30,6 +30,8 @@ const QUICK_NODES: u64 = 40_000;
 /// In plies, of a line that does not end in mate.
 pub const LONGEST_LINE: usize = 30;
 const FEW_MEN: usize = 10;
+/// In centipawns. Only a table gives a search such a score.
+const TABLE_WIN: i32 = 2_000;
 
 pub struct Explainer {
     engine: Engine,
@@ -183,8 +185,9 @@ impl Explainer {
         let mut end = game.clone();
         let mut rest = std::mem::take(&mut record.line).into_iter();
         // The far end of a searched line is a guess, unless there are so few men that it runs deep.
-        let least =
-            if men(game.position()) <= FEW_MEN { rest.len().clamp(LINE_PLIES, LONGEST_LINE) } else { LINE_PLIES + 2 };
+        // But a winner who sees a table ahead gives men away to reach it.
+        let runs_deep = men(game.position()) <= FEW_MEN && record.score.centipawns().abs() < TABLE_WIN;
+        let least = if runs_deep { rest.len().clamp(LINE_PLIES, LONGEST_LINE) } else { LINE_PLIES + 2 };
         while record.line.len() < LONGEST_LINE && (record.line.is_empty() || !end.is_over(fifty_move_rule)) {
             if record.line.len() >= least && is_plain(&end)
                 || has_repeated(&end) && record.line.len() > 4 && rest.len() == 0
