@@ -8,12 +8,13 @@ use std::{
 use shakmaty::Move;
 use torres_motifs::LINE_PLIES;
 use torres_oracle::{Oracle, Patience, Source, Wait};
-use torres_rules::{Game, key, men};
+use torres_rules::{Game, is_pawn_ending, key, men};
 
 use super::{
     job::Job,
     libraries::Library,
     outcome::{has_repeated, is_plain},
+    standing::CRUSHING,
 };
 use crate::engine::{Analyst, Engine, EngineError, External, Limits, Record, Score, Settings};
 
@@ -30,8 +31,6 @@ const QUICK_NODES: u64 = 40_000;
 /// In plies, of a line that does not end in mate.
 pub const LONGEST_LINE: usize = 30;
 const FEW_MEN: usize = 10;
-/// In centipawns. Only a table gives a search such a score.
-const TABLE_WIN: i32 = 2_000;
 
 pub struct Explainer {
     engine: Engine,
@@ -185,8 +184,9 @@ impl Explainer {
         let mut end = game.clone();
         let mut rest = std::mem::take(&mut record.line).into_iter();
         // The far end of a searched line is a guess, unless there are so few men that it runs deep.
-        // But a winner who sees a table ahead gives men away to reach it.
-        let runs_deep = men(game.position()) <= FEW_MEN && record.score.centipawns().abs() < TABLE_WIN;
+        // But a winner with pieces and a crushing lead gives men away freely.
+        let is_crushing = record.score.centipawns().abs() >= CRUSHING && !is_pawn_ending(game.position());
+        let runs_deep = men(game.position()) <= FEW_MEN && !is_crushing;
         let least = if runs_deep { rest.len().clamp(LINE_PLIES, LONGEST_LINE) } else { LINE_PLIES + 2 };
         while record.line.len() < LONGEST_LINE && (record.line.is_empty() || !end.is_over(fifty_move_rule)) {
             if record.line.len() >= least && is_plain(&end)

@@ -12,6 +12,8 @@ const SLOPE: f64 = 0.003_682_08;
 const SLIGHT: i32 = 50;
 pub const CLEAR: i32 = 120;
 pub const WINNING: i32 = 300;
+/// In centipawns: a lead that needs no more care.
+pub const CRUSHING: i32 = 700;
 /// No score is shown as more than this many centipawns.
 const MOST_SHOWN: i32 = 2_000;
 

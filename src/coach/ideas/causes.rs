@@ -9,10 +9,10 @@ use super::{
     story::{Story, king, passed},
     tactics::{Combination, MATE},
 };
+use crate::coach::standing::CRUSHING;
 
-/// A threat must be worth this nearly what the blow is worth, or else this much. Both are in centipawns.
+/// A threat must be worth this nearly what the blow is worth, or be crushing. In centipawns.
 const THREAT_MARGIN: i32 = 100;
-const CRUSHING: i32 = 700;
 
 /// With words to follow the move's name.
 type Cause = (Theme, String);
