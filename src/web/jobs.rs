@@ -12,6 +12,7 @@ use axum::{Json, http::StatusCode};
 use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::watch;
+use torres_search::STACK_BYTES;
 use torres_tablebase::{Cancel, Metric};
 
 use super::failure::Failure;
@@ -22,8 +23,6 @@ pub const MOST_JOBS: usize = 6;
 const MOMENT: Duration = Duration::from_millis(250);
 /// A job that nobody has asked about for this long has lost its page, and is stopped.
 const FORSAKEN: Duration = Duration::from_secs(20);
-/// Enough for the search's deepest line.
-const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 struct State {

@@ -20,4 +20,4 @@ mod transposition;
 pub use exchange::wins_at_least;
 pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request, in_centipawns};
 pub use root::{Estimate, Iteration, Line};
-pub use threads::Search;
+pub use threads::{STACK_BYTES, Search};

@@ -13,8 +13,8 @@ use super::{
     transposition::TranspositionTable,
 };
 
-/// Enough for the deepest line, singular searches included.
-const STACK_BYTES: usize = 8 << 20;
+/// The stack of a thread that searches: enough for the deepest line, singular searches included.
+pub const STACK_BYTES: usize = 8 << 20;
 
 /// What one search leaves to the next.
 pub struct Search {

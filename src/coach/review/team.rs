@@ -9,13 +9,11 @@ use std::{
     thread::{self, JoinHandle},
 };
 
+use torres_search::STACK_BYTES;
 use torres_tablebase::Cancel;
 
 use super::{Judged, Passage, Scope, review};
 use crate::coach::{Explainer, Job, error::CoachError};
-
-/// Enough for the search's deepest line.
-const STACK_BYTES: usize = 8 << 20;
 
 type Outcome = Result<Vec<Judged>, CoachError>;
 type Task = (Passage, Scope, Sender<Outcome>);
