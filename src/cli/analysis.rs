@@ -3,9 +3,8 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use torres_oracle::Wait;
-use torres_tablebase::Tablebase;
 
-use super::common::{Fallible, ProofArguments, SyzygyArguments, about};
+use super::common::{Fallible, ProofArguments, SyzygyArguments, TableArguments, about};
 use crate::{
     coach::{Explainer, Library, PROOF_TIME, REVIEW_PROOF_TIME},
     engine::{External, Limits},
@@ -76,7 +75,7 @@ pub struct ExplainerArguments {
 }
 
 impl ExplainerArguments {
-    pub fn explainer(&self, tables: Tablebase) -> Fallible<Explainer> {
+    pub fn explainer(&self, tables: &TableArguments) -> Fallible<Explainer> {
         let wait = self.limits.wait();
         let proof_time = self.proof.time_or(if wait == Wait::Fully { PROOF_TIME } else { PROOF_TIME / 10 });
         let explainer = Explainer::for_positions(self.syzygy.oracle(tables)?, wait, proof_time);
@@ -84,7 +83,7 @@ impl ExplainerArguments {
     }
 
     /// One for each thread of the tables. An outside engine has threads of its own, so it runs once.
-    pub fn reviewers(&self, tables: Tablebase) -> Fallible<Vec<Explainer>> {
+    pub fn reviewers(&self, tables: &TableArguments) -> Fallible<Vec<Explainer>> {
         let team = Explainer::team(&self.syzygy.oracle(tables)?, self.proof.time_or(REVIEW_PROOF_TIME));
         let (count, library) = (if self.engine.engine.is_some() { 1 } else { team.len() }, self.library()?);
         team.into_iter().take(count).map(|explainer| self.adapted(explainer, library.clone())).collect()

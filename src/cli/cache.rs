@@ -27,7 +27,7 @@ pub struct Arguments {
 enum Action {
     /// Show each ending's size
     List,
-    /// Delete every table, and nothing else in the folder
+    /// Delete every table and proof, and nothing else in the folder
     Clear,
 }
 
@@ -36,6 +36,8 @@ enum Action {
 struct Report {
     folder: String,
     endings: Vec<Ending>,
+    /// The part of `bytes` that proofs beyond the tables take.
+    proof_bytes: u64,
     bytes: u64,
 }
 
@@ -54,7 +56,9 @@ pub fn run(arguments: &Arguments) -> Fallible {
     let folder = arguments.cache.clone().or(Options::default().cache);
     let folder = folder.ok_or("this platform has no cache folder; name one with --cache")?;
     let cache = Cache::at(&folder);
-    let mut report = Report { folder: folder.display().to_string(), endings: Vec::new(), bytes: 0 };
+    let (proof_files, proof_bytes) = cache.proofs().map_err(about(&folder))?;
+    let mut report =
+        Report { folder: folder.display().to_string(), endings: Vec::new(), proof_bytes, bytes: proof_bytes };
     for cached in cache.list().map_err(about(&folder))? {
         report.bytes += cached.bytes;
         report.endings.push(Ending { ending: cached.ending.to_string(), files: cached.files, bytes: cached.bytes });
@@ -69,10 +73,13 @@ pub fn run(arguments: &Arguments) -> Fallible {
     if arguments.action == Action::Clear {
         return print(format!("Deleted {total} from {}", report.folder));
     }
-    if !report.endings.is_empty() {
+    if report.bytes > 0 {
         let mut table = Table::new(["Ending", "Files", "MiB"]);
         for ending in &report.endings {
             table.row([ending.ending.clone(), ending.files.to_string(), mebibytes(ending.bytes)]);
+        }
+        if proof_files > 0 {
+            table.row(["Proofs".into(), proof_files.to_string(), mebibytes(proof_bytes)]);
         }
         print(table)?;
     }

@@ -21,6 +21,9 @@ use crate::{
 
 pub type Fallible<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
+/// Of the memory that tables and proofs take together by default.
+const MOST_DEFAULT_MIB: usize = 4096;
+
 #[derive(clap::Args)]
 pub struct TableArguments {
     /// Threads for solving and reviewing [default: one for each core]
@@ -35,7 +38,7 @@ pub struct TableArguments {
     /// The cache's cap; 0 lifts it [default: 2048]
     #[arg(long, value_name = "MIB")]
     cache_size: Option<u64>,
-    /// The memory for tables and for solving [default: 1024]
+    /// The memory for tables and proofs [default: 1024 for tables; with proofs, a quarter of the machine's, up to 4096]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(16..))]
     memory: Option<u32>,
     /// Use Torres's tables for up to this many men [default: 5]
@@ -52,6 +55,13 @@ impl TableArguments {
         self.tables_of(MAX_MEN)
     }
 
+    /// With no Syzygy files.
+    pub fn oracle(&self) -> Oracle {
+        let oracle = super::waiting::with_proof_bar(&Oracle::new(self.tables()));
+        let budget = if self.memory.is_some() { 0 } else { (machine_mib().unwrap_or(0) / 4).min(MOST_DEFAULT_MIB) };
+        oracle.with_proof_memory(budget.saturating_sub(oracle.tablebase().options().memory_mib))
+    }
+
     /// With `men` as the default of `--men`.
     pub fn tables_of(&self, men: usize) -> Tablebase {
         let mut options = Options::default();
@@ -64,6 +74,13 @@ impl TableArguments {
     }
 }
 
+/// The machine's memory, or its container's.
+fn machine_mib() -> Option<usize> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    usize::try_from(system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory) >> 20).ok()
+}
+
 #[derive(clap::Args)]
 pub struct SyzygyArguments {
     /// Folders of Syzygy files, separated as in PATH, for endings beyond Torres's own tables
@@ -72,18 +89,18 @@ pub struct SyzygyArguments {
 }
 
 impl SyzygyArguments {
-    pub fn oracle(&self, tablebase: Tablebase) -> Fallible<Oracle> {
+    pub fn oracle(&self, tables: &TableArguments) -> Fallible<Oracle> {
         let files = self.syzygy.as_deref().map(Syzygy::open).transpose()?;
         if let Some(unusable) = files.as_ref().and_then(|files| files.unusable.as_ref()) {
             warn(unusable);
         }
-        Ok(Oracle::new(tablebase).with_files(files))
+        Ok(tables.oracle().with_files(files))
     }
 }
 
 #[derive(clap::Args)]
 pub struct ProofArguments {
-    /// Try for this long to prove a pawn ending beyond the tables [default: 45000; map, 10000; explain, 5000; annotate, 300]
+    /// Try for this long to prove an ending beyond the tables [default: 50000; map and explain, 10000; annotate, 300]
     #[arg(long, value_name = "MS")]
     proof_time: Option<u32>,
 }

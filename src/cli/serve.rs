@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments) -> Fallible {
     let folder = arguments.data.clone().or_else(|| Some(dirs::data_dir()?.join("torres")));
     let folder = folder.ok_or("this system names no data folder; give one with --data")?;
     let store = Store::open(&folder).map_err(about(&folder))?;
-    let knowledge = Knowledge::new(arguments.syzygy.oracle(arguments.tables.tables())?);
+    let knowledge = Knowledge::new(arguments.syzygy.oracle(&arguments.tables)?);
     let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     let listener = match arguments.port {
         Some(port) => listen(port).map_err(|error| format!("cannot listen on port {port}: {error}"))?,

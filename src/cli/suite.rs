@@ -109,7 +109,7 @@ fn examine(arguments: &Arguments, path: &Path) -> Fallible {
         1..=MOST_ENTRIES => {}
         _ => return Err(about(path)(format!("the limit is {MOST_ENTRIES} positions")).into()),
     }
-    let oracle = arguments.syzygy.oracle(arguments.tables.tables())?;
+    let oracle = arguments.syzygy.oracle(&arguments.tables)?;
     let settings = Settings { wait: arguments.limits.wait(), ..Settings::default() };
     let mut analyst: Box<dyn Analyst> = match arguments.engine.start()? {
         Some(outside) => Box::new(outside),

@@ -18,8 +18,8 @@ use super::{
 };
 use crate::engine::{Analyst, Engine, EngineError, External, Limits, Record, Score, Settings};
 
-/// For a pawn ending in one position, and in each position of a game.
-pub const PROOF_TIME: Duration = Duration::from_secs(5);
+/// For a proof in one position, and in each position of a game.
+pub const PROOF_TIME: Duration = Duration::from_secs(10);
 pub const REVIEW_PROOF_TIME: Duration = Duration::from_millis(300);
 /// The most for one search. Nodes buy more depth where there are few men, and the time is a backstop.
 const NODES: u64 = 400_000;

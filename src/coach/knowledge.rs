@@ -33,12 +33,17 @@ impl Knowledge {
         Self { quick: self.quick.with_own_proofs(), full: self.full.with_own_proofs() }
     }
 
+    /// The same for the share of each try at a proof that is done.
+    pub fn with_proof_progress(&self, watch: impl Fn(Option<f64>) + Clone + Send + Sync + 'static) -> Self {
+        Self { quick: self.quick.with_proof_progress(watch.clone()), full: self.full.with_proof_progress(watch) }
+    }
+
     pub fn oracle(&self, men: usize) -> &Oracle {
-        if men == MAX_MEN { &self.full } else { &self.quick }
+        if men >= MAX_MEN { &self.full } else { &self.quick }
     }
 
     pub fn patience(job: &Job<'_>, detail: Detail) -> Patience {
-        Patience { detail, proof_time: PROOF_TIME, stop: job.stop.clone(), ..Patience::for_tables(Wait::Fully) }
+        Patience { detail, proof_time: 2 * PROOF_TIME, stop: job.stop.clone(), ..Patience::for_tables(Wait::Fully) }
     }
 
     /// The position's result by the quickest way, and the oracle that has it. A proof of five men with no piece takes
@@ -52,7 +57,7 @@ impl Knowledge {
         let detail = if men(position) <= QUICK_MEN { Detail::Mates } else { Detail::Results };
         let patience = Patience { thoroughness: 0, ..Self::patience(job, detail) };
         if self.is_for_prover(position) {
-            let answer = self.quick.ask(game, &Patience { proof_time: PROOF_TIME / 2, ..patience.clone() });
+            let answer = self.quick.ask(game, &Patience { proof_time: PROOF_TIME / 4, ..patience.clone() });
             if answer.bounds.exact().is_some() {
                 return Ok((answer, &self.quick));
             }

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, time::Duration};
 
-use torres_oracle::{Detail, Outcome};
+use torres_oracle::{Detail, Outcome, Source};
 use torres_rules::{Game, men};
 use torres_search::Search;
 use torres_tablebase::MAX_MEN;
@@ -12,13 +12,13 @@ use super::{
     deepening::deepen,
     limits::Limits,
     lookup::Lookup,
-    proof,
+    proof::{prove_and_search, prove_beside_search},
     record::{Analysis, Record},
     report::Reporter,
     task::Task,
 };
 
-/// An unlimited search runs this long, to have something to show, before it leaves the processor to a solve or a proof.
+/// An unlimited search runs this long, to have something to show, before it leaves the processor to a solve.
 const FIRST_LOOK: Duration = Duration::from_millis(100);
 /// The limits of the search for a mate in a win that is proven without one.
 const MATE_DEPTH: u32 = 8;
@@ -34,12 +34,11 @@ pub fn choose(task: &Task<'_>, search: &mut Search, background: &mut Background)
         lookup.wait_for_result();
     }
     let mut answer = lookup.take_answer();
-    if lookup.wants_proof() {
+    if lookup.wants_proof() && waits {
         lookup.give_way_to_proof();
-        if waits {
-            deepen(task, search, answer.as_ref(), &has_looked);
-        }
-        return deepen(task, search, Some(&proof::prove(task)), &|| false);
+        return prove_beside_search(task, search, answer.as_ref());
+    } else if lookup.wants_proof() {
+        return prove_and_search(task, search, !lookup.is_solving_ahead());
     }
     let lookup = RefCell::new(lookup);
     let is_overtaken = || {
@@ -88,7 +87,12 @@ pub fn solve_ahead(task: &Task<'_>, analysis: &Analysis, background: &mut Backgr
     let position = task.game.position();
     let is_near = (MAX_MEN + 1..=MAX_MEN + MOST_CAPTURES_AHEAD).contains(&men(position));
     let has_clock = task.limits.clock.iter().any(Option::is_some);
+    // A proof guides on into the ending, and a solve would take its memory.
+    let is_proven = analysis.records.first().is_some_and(|best| {
+        best.proven.is_some_and(|proven| proven.source == Some(Source::Prover) && proven.verdict.is_some())
+    });
     if is_near
+        && !is_proven
         && has_clock
         && task.settings.solves_in_background
         && let Some(ending) =

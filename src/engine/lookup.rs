@@ -14,7 +14,7 @@ use super::{
     task::Task,
 };
 
-const PROGRESS_EVERY: Duration = Duration::from_secs(1);
+pub const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 /// Start at most this many solves for each `go`.
 const MOST_JOBS: u32 = 2;
 
@@ -113,9 +113,14 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    /// Ends a solve for a later position, which would hold up the small tables that a proof needs.
+    /// Whether a solve for a later position is under way, which would hold up any that a proof asked for.
+    pub fn is_solving_ahead(&self) -> bool {
+        self.background.is_ahead_of(self.task.game.position()) && self.background.status().is_running
+    }
+
+    /// Ends such a solve.
     pub fn give_way_to_proof(&mut self) {
-        if self.background.is_ahead_of(self.task.game.position()) {
+        if self.is_solving_ahead() {
             self.background.cancel();
         }
     }

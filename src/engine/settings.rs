@@ -28,7 +28,7 @@ pub struct Settings {
     pub solves_in_background: bool,
     /// The tables that an analysis waits for, whatever its limits, when nobody watches it.
     pub wait: Wait,
-    /// The longest that the proof of a pawn ending may take.
+    /// The longest that a proof may take.
     pub proof_time: Duration,
     /// Which embedded network orders the moves.
     pub network: Kind,

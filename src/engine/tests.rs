@@ -251,7 +251,7 @@ fn a_shallow_search_never_trades_a_proven_draw_for_an_open_move() {
     let mut engine = engine();
     let mut rng = fastrand::Rng::with_seed(14);
     let patience =
-        Patience { proof_time: Duration::MAX / 2, proof_work: 100_000, ..Patience::for_tables(Wait::Briefly) };
+        Patience { proof_time: Duration::MAX / 2, proof_work: Some(100_000), ..Patience::for_tables(Wait::Briefly) };
     let mut tested = 0;
     while tested < 12 {
         let game = Game::new(random_position(&"KPPKP".parse().unwrap(), Color::White, &mut rng));
@@ -274,7 +274,7 @@ fn a_proof_about_some_moves_is_not_said_of_the_position() {
         reported(&mut engine(), &fine, &limits, &Signals::new(false)).messages
     };
     assert!(messages("a1a2").is_empty());
-    assert_eq!(messages("a1b1"), ["the pawn ending is a proven win"]);
+    assert_eq!(messages("a1b1"), ["the ending is a proven win"]);
 }
 
 #[test]

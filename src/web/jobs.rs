@@ -99,6 +99,11 @@ impl Jobs {
             let text = format!("Solving the {goal} of {}", progress.ending);
             solving.send_modify(|state| state.progress = Some(Progress { done: progress.done, text }));
         });
+        let proving = state.clone();
+        let knowledge = knowledge.with_proof_progress(move |done| {
+            let progress = done.map(|done| Progress { done, text: "Trying a proof".into() });
+            proving.send_modify(|state| state.progress = progress);
+        });
         thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let context = Context { knowledge, job: Job { stop, ..Job::unwatched() }, state };
             let outcome = catch_unwind(AssertUnwindSafe(|| Ok(serde_json::to_value(work(&context)?)?)));

@@ -128,8 +128,8 @@ impl Answer {
     pub fn has_a_sure_move(&self) -> bool {
         let best = Bounds::of_best(self.moves.iter().map(|proven| proven.bounds)).exact();
         let is_sure = |proven: &ProvenMove| {
-            proven.bounds.exact() == best
-                && (best == Some(Outcome::Draw) || proven.dtz.is_some() || proven.dtm.is_some())
+            let has_distance = proven.dtz.is_some() || proven.dtm.is_some() || proven.source == Some(Source::Prover);
+            proven.bounds.exact() == best && (best == Some(Outcome::Draw) || has_distance)
         };
         best.is_some() && self.moves.iter().any(is_sure)
     }

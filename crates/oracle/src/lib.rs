@@ -1,5 +1,5 @@
 //! Says what is proven about a game of chess and each of its moves, whatever the source: Torres's tables, the user's
-//! Syzygy files, or the prover of pawn endings. Start with [`Oracle::ask`].
+//! Syzygy files, or the prover. Start with [`Oracle::ask`].
 #![allow(missing_docs, reason = "only Torres uses this crate, so it is documented as private code is")]
 
 mod answer;
@@ -24,4 +24,5 @@ pub use obstacle::Obstacle;
 pub use oracle::Oracle;
 pub use patience::{DEFAULT_PROOF_TIME, Detail, Patience, QUICK_MEN, Wait};
 pub use positions::Results;
+pub use prover::is_provable;
 pub use syzygy::{NoFiles, Syzygy};

@@ -5,11 +5,11 @@ use torres_tablebase::Error;
 /// Its text reads on from "as".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Obstacle {
-    #[error("the time for the proof ran out")]
+    #[error("a proof would take more time")]
     Time,
-    #[error("the pawns can form more structures than fit in memory")]
+    #[error("a proof would take more memory")]
     Memory,
-    #[error("the result depends on an ending with pieces, which the prover does not follow")]
+    #[error("the result depends on play with more pieces than the prover follows")]
     Promotion,
     /// One side wins on the board, but it is not known whether it wins in this game.
     #[error("the fifty-move rule or a repetition may spoil the win")]

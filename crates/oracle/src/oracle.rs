@@ -1,9 +1,9 @@
 //! The one question, and the order in which the sources are tried.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use shakmaty::{Chess, Move, Position};
-use torres_rules::{Game, is_pawn_ending, men};
+use torres_rules::{Game, men};
 use torres_tablebase::{Material, Progress, Tablebase, Verdict};
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     judge::{Judge, Values},
     obstacle::Obstacle,
     patience::{Patience, Wait},
-    prover::{Effort, Prover},
+    prover::{Effort, Prover, Watch, is_provable},
     rules::{Case, Finding, proven_move},
     syzygy::Syzygy,
     tables::Tables,
@@ -24,6 +24,9 @@ pub struct Oracle {
     pub(crate) tables: Tables,
     pub(crate) files: Option<Arc<Syzygy>>,
     pub(crate) prover: Prover,
+    /// The memory that the prover has besides the tables' budget.
+    proof_mib: usize,
+    proof_watch: Option<Arc<Watch>>,
     fifty_move_rule: bool,
 }
 
@@ -31,7 +34,7 @@ impl Oracle {
     /// Under the fifty-move rule, and with no Syzygy files.
     pub fn new(tablebase: Tablebase) -> Self {
         let tables = Tables::new(tablebase.with_fifty_move_rule(true));
-        Self { tables, files: None, prover: Prover::default(), fifty_move_rule: true }
+        Self { tables, files: None, prover: Prover::default(), proof_mib: 0, proof_watch: None, fifty_move_rule: true }
     }
 
     pub fn with_files(&self, files: Option<Syzygy>) -> Self {
@@ -40,12 +43,24 @@ impl Oracle {
 
     /// With the same files and rules.
     pub fn with_tablebase(&self, tablebase: Tablebase) -> Self {
-        Self { files: self.files.clone(), ..Self::new(tablebase) }.with_fifty_move_rule(self.fifty_move_rule)
+        let tables = Tables::new(tablebase.with_fifty_move_rule(self.fifty_move_rule));
+        Self { tables, ..self.with_own_proofs() }
     }
 
-    /// For another thread: only one at a time can work on the same proofs.
+    /// Gives the prover memory of its own. Without that it shares the tables' budget.
+    pub fn with_proof_memory(&self, mebibytes: usize) -> Self {
+        Self { proof_mib: mebibytes, ..self.clone() }
+    }
+
+    /// `watch` is called many times a second during a proof, with the share of the present try that is done, and with
+    /// `None` at the end.
+    pub fn with_proof_progress(&self, watch: impl Fn(Option<f64>) + Send + Sync + 'static) -> Self {
+        Self { proof_watch: Some(Arc::new(watch)), ..self.clone() }
+    }
+
+    /// For another thread: only one at a time can work on the same proofs. They still share the memory.
     pub fn with_own_proofs(&self) -> Self {
-        Self { prover: Prover::default(), ..self.clone() }
+        Self { prover: self.prover.sibling(), ..self.clone() }
     }
 
     pub fn with_fifty_move_rule(&self, fifty_move_rule: bool) -> Self {
@@ -69,7 +84,7 @@ impl Oracle {
 
     /// Forgets the proofs, and returns their memory, if they had any. Freeing it can take too long for a running clock.
     pub fn take_proofs(&self) -> Option<impl Send + use<>> {
-        self.prover.take_if_above(0)
+        self.prover.take()
     }
 
     /// The endings that are worth solving now, because a search from this position will soon ask for them.
@@ -120,7 +135,7 @@ impl Oracle {
     /// A long solve may need the whole memory budget, so large proofs give way to it.
     pub(crate) fn make_room_for(&self, position: &Chess, patience: &Patience) {
         if patience.wait == Wait::Fully && self.tables.work(position) == Some(Work::LongSolve) {
-            drop(self.prover.take_if_above(self.tablebase().options().memory_mib / 8));
+            self.prover.shrink_to(self.proof_mib.max(self.tablebase().options().memory_mib / 8));
         }
     }
 
@@ -152,8 +167,17 @@ impl Oracle {
         if let Ok(answer) = self.ask_values(game, moves, patience, &tables, Source::Tables) {
             return Answer { next: solve, ..answer };
         }
-        if solve.is_none() && is_pawn_ending(position) {
+        if solve.is_none() && is_provable(position) {
             return self.ask_prover(game, moves, patience);
+        }
+        // A proof that has led into an ending guides on until its tables are solved.
+        if solve.is_some() && self.prover.has_proofs() {
+            let recalling =
+                Patience { proof_time: Duration::MAX, proof_work: Some(0), wait: Wait::Never, ..patience.clone() };
+            let answer = self.ask_prover(game, moves, &recalling);
+            if answer.bounds.at_least > Outcome::Loss {
+                return Answer { next: solve, ..answer };
+            }
         }
         let moves = moves.iter().copied().map(ProvenMove::open).collect();
         Answer { open: Some(cause), next: solve, ..Answer::new(position, moves, None) }
@@ -186,17 +210,18 @@ impl Oracle {
         Ok(answer)
     }
 
-    pub(crate) fn ask_prover(&self, game: &Game, moves: &[Move], patience: &Patience) -> Answer {
+    fn ask_prover(&self, game: &Game, moves: &[Move], patience: &Patience) -> Answer {
         let cases = Case::after_each(game, moves, self.fifty_move_rule);
-        let mut effort = Effort::new(patience, &self.tables);
-        if patience.wait == Wait::Fully {
-            effort.allow_five_men();
-        }
-        let (findings, open) = self.prover.prove_best(&cases, game.position().turn(), &effort, patience.thoroughness);
+        let (findings, open) =
+            self.prover.prove_best(game.position(), &cases, &self.effort(patience), patience.thoroughness);
         let mut answer = self.answer(game, moves, &findings, Source::Prover);
         answer.set_open(open);
         answer.next = (answer.open == Some(Obstacle::Time)).then_some(Work::Proof);
         answer
+    }
+
+    pub(crate) fn effort(&self, patience: &Patience) -> Effort {
+        Effort::new(patience, &self.tables.solving, &self.prover, self.proof_mib, self.proof_watch.clone())
     }
 
     fn answer(&self, game: &Game, moves: &[Move], findings: &[Finding], source: Source) -> Answer {
@@ -212,7 +237,7 @@ impl Oracle {
 fn drawn(mut answer: Answer) -> Answer {
     answer.bounds = Bounds::from(Outcome::Draw);
     answer.open = None;
-    answer.source.get_or_insert(Source::Rules);
+    answer.source = answer.source.filter(|&source| source != Source::Prover).or(Some(Source::Rules));
     for proven in &mut answer.moves {
         proven.bounds = answer.bounds;
         proven.verdict = Some(Verdict::Draw);

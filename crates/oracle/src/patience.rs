@@ -6,7 +6,7 @@ use torres_tablebase::Cancel;
 
 /// Endings of up to this many men are solved within a moment.
 pub const QUICK_MEN: usize = 4;
-pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(45);
+pub const DEFAULT_PROOF_TIME: Duration = Duration::from_secs(50);
 
 /// Which tables may be solved for an answer. Three men take a millisecond, and are always solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +38,8 @@ pub struct Patience {
     /// The longest that a proof may take. Zero turns the prover off.
     pub proof_time: Duration,
     /// The most work for a proof. Its unit takes about a microsecond, and it is counted, so that a limit on it gives
-    /// the same answer on any machine.
-    pub proof_work: u64,
+    /// the same answer on any machine. With none, the prover begins only what it expects to finish in its time.
+    pub proof_work: Option<u64>,
     /// The work that the other moves get, once the best result is proven.
     pub thoroughness: u64,
     /// Ends all waiting. What is known by then is the answer.
@@ -54,8 +54,8 @@ impl Patience {
             detail: Detail::Mates,
             mate_time: None,
             proof_time: Duration::ZERO,
-            proof_work: u64::MAX,
-            thoroughness: 1_500_000,
+            proof_work: None,
+            thoroughness: 3_000_000,
             stop: Cancel::new(),
         }
     }

@@ -1,7 +1,7 @@
 //! The oracle's answers about positions alone: with the clock at zero, no history, and no word on the moves.
 
 use shakmaty::{Chess, Move, Position};
-use torres_rules::{after, is_pawn_ending, men};
+use torres_rules::{after, men};
 use torres_tablebase::{Dtm, Dtz, Error, MAX_MEN, Tablebase, Wdl};
 
 use crate::{
@@ -10,12 +10,9 @@ use crate::{
     obstacle::Obstacle,
     oracle::Oracle,
     patience::Patience,
-    prover::Effort,
+    prover::is_provable,
     rules::Case,
 };
-
-/// The prover searches the play after promotions only for up to this many positions at once, as that is slow.
-const MOST_SEARCHED: usize = 128;
 
 pub struct Results {
     /// For the side to move in each position.
@@ -25,22 +22,20 @@ pub struct Results {
 }
 
 impl Oracle {
-    /// The results of many positions. Pawn endings share one proof, which goes best if they share their pawns.
+    /// The results of many positions. Beyond the tables they share one proof, which goes best if they share their pawns.
     pub fn results(&self, positions: &[Chess], patience: &Patience) -> Results {
         let mut results = Results { bounds: vec![Bounds::OPEN; positions.len()], open: None };
         let mut unproven = Vec::new();
         for (index, position) in positions.iter().enumerate() {
             match self.wdl(position, patience) {
                 Ok(wdl) => results.bounds[index] = Outcome::of(wdl, self.fifty_move_rule()).into(),
-                Err(_) if is_pawn_ending(position) => unproven.push(index),
+                Err(_) if is_provable(position) => unproven.push(index),
                 Err(obstacle) => results.open = Some(obstacle),
             }
         }
         if !unproven.is_empty() {
             let cases = Vec::from_iter(unproven.iter().map(|&index| Case::afresh(&positions[index])));
-            let mut effort = Effort::new(patience, &self.tables);
-            effort.has_skirmishes = cases.len() <= MOST_SEARCHED;
-            let (findings, open) = self.prover.prove_each(&cases, &effort);
+            let (findings, open) = self.prover.prove_each(&cases, &self.effort(patience));
             for (&index, finding) in unproven.iter().zip(findings) {
                 results.bounds[index] = finding.bounds;
             }
@@ -115,7 +110,12 @@ impl Oracle {
         self.files_for(position)?.result(position)
     }
 
-    /// The same for the distance to mate.
+    /// The result by the prover's slices that are ready, which is quick enough for a search too.
+    pub fn peek_proof(&self, position: &Chess) -> Option<Outcome> {
+        self.prover.peek(position)
+    }
+
+    /// The distance to mate, if its table is open.
     #[inline]
     pub fn peek_dtm(&self, position: &Chess) -> Option<Dtm> {
         if men(position) > MAX_MEN { None } else { self.tables.solved.peek_dtm(position) }

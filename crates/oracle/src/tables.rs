@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// These take a millisecond, so they are solved even for a caller that has been stopped.
-const INSTANT_MEN: usize = 3;
+pub const INSTANT_MEN: usize = 3;
 
 #[derive(Clone)]
 pub struct Tables {

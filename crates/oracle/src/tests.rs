@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position, Setup};
-use torres_rules::{Game, fen, from_setup, is_pawn_ending, parse_move, random_position};
+use torres_rules::{Game, fen, from_setup, parse_move, random_position};
 use torres_tablebase::{Cancel, Dtz, Wdl};
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 const ENDINGS: [&str; 8] = ["KRKN", "KQKR", "KBNK", "KRKP", "KPKP", "KPPK", "KKPP", "KQKP"];
 
 fn patient() -> Patience {
-    Patience { proof_time: Duration::MAX, proof_work: 100_000, ..Patience::for_tables(Wait::Briefly) }
+    Patience { proof_time: Duration::MAX, proof_work: Some(100_000), ..Patience::for_tables(Wait::Briefly) }
 }
 
 /// A random position, often late on the clock, after moves that often go back and forth. Best moves are favoured, so
@@ -131,11 +131,8 @@ fn rounded_or_missing_distances_give_bounds_that_hold_under_any_clock_and_repeti
 
 #[test]
 fn the_prover_gives_bounds_that_hold_under_any_clock_and_repetitions() {
-    let oracle = Oracle::new(TABLES.clone());
-    let tally = sample(1_500, |game, rule| {
-        let moves = game.position().legal_moves();
-        is_pawn_ending(game.position()).then(|| oracle.with_fifty_move_rule(rule).ask_prover(game, &moves, &patient()))
-    });
+    let oracle = Oracle::new(tables_of(3));
+    let tally = sample(800, |game, rule| Some(oracle.with_fifty_move_rule(rule).ask(game, &patient())));
     assert!(2 * tally.proven > tally.moves && tally.by_clock > 10 && tally.by_repetition > 10, "{tally:?}");
 }
 
@@ -217,7 +214,7 @@ fn a_game_that_is_over_needs_no_source() {
 #[test]
 fn the_result_of_some_moves_is_not_given_as_the_positions() {
     let oracle = Oracle::new(TABLES.clone());
-    let patience = Patience { proof_work: u64::MAX, ..patient() };
+    let patience = Patience { proof_work: None, ..patient() };
     for (fen, drawing) in [("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w", "Ka2"), ("8/8/8/8/8/2k5/8/KR6 w", "Rb3")] {
         let game = game(fen, "");
         let answer = oracle.ask_among(&game, &[parse_move(game.position(), drawing).unwrap()], &patience);
@@ -236,7 +233,8 @@ fn an_open_answer_names_the_work_that_would_improve_it() {
         ("8/8/8/3k4/8/8/r7/1K2Q3 w", Some(Work::QuickSolve)),
         ("8/8/8/3k4/8/8/r7/1K2QR2 w", Some(Work::LongSolve)),
         ("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w", Some(Work::Proof)),
-        ("r3k3/8/8/3N4/8/8/P4PPP/4K3 w", None),
+        ("r3k3/8/8/3N4/8/8/P4PPP/4K3 w", Some(Work::Proof)),
+        ("r3k2r/8/8/3N4/8/8/P4PPP/4K2R w", None),
     ] {
         for patience in [&Patience::at_hand(), &stopped] {
             let answer = oracle.ask(&game(fen, ""), patience);

@@ -128,10 +128,10 @@ impl Tablebase {
     /// The least and the most that the result can be, each as -2, 0 or 2. Where they meet, it is proven.
     ///
     /// It takes any number of men, and heeds castling rights, the clock, and the repetitions among a board's moves.
-    /// Kings and pawns beyond the tables go to the prover, for at most `proof_time` seconds.
+    /// Beyond the tables, up to three pieces with any pawns go to the prover, for at most `proof_time` seconds.
     #[pyo3(
         signature = (board, *, proof_time = DEFAULT_PROOF_TIME.as_secs_f64()),
-        text_signature = "($self, board, *, proof_time=45.0)"
+        text_signature = "($self, board, *, proof_time=50.0)"
     )]
     fn probe_bounds(&self, board: &Bound<'_, PyAny>, proof_time: f64) -> PyResult<(i32, i32)> {
         let py = board.py();

@@ -43,17 +43,19 @@ impl<'a> Tables<'a> {
         Some(Known::Exactly(sign * (MATE - ply as i32 - plies as i32)))
     }
 
-    /// From the results at hand, just after a capture or a pawn move.
+    /// From the results and the proofs at hand, just after a capture or a pawn move.
     pub fn result(&mut self, position: &Chess, depth: i32, ply: usize) -> Option<i32> {
         if position.halfmoves() > 0 || !self.request.uses_results {
             return None;
         }
         let oracle = self.request.oracle?;
-        let wdl = if depth >= CACHE_DEPTH { oracle.wdl_at_hand(position) } else { oracle.peek_wdl(position) }?;
+        let wdl = if depth >= CACHE_DEPTH { oracle.wdl_at_hand(position) } else { oracle.peek_wdl(position) };
+        let outcome = wdl.map(|wdl| Outcome::of(wdl, self.request.fifty_move_rule));
+        let outcome = outcome.or_else(|| oracle.peek_proof(position))?;
         if position.is_checkmate() {
             return None;
         }
         self.hits += 1;
-        Some(Outcome::of(wdl, self.request.fifty_move_rule).sign() * (LIKELY_WIN - (MAX_PLY + ply) as i32))
+        Some(outcome.sign() * (LIKELY_WIN - (MAX_PLY + ply) as i32))
     }
 }

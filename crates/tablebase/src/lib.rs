@@ -2,11 +2,16 @@
 
 mod cancel;
 mod error;
+#[allow(missing_docs, reason = "only `internals` shows parts of it")]
 mod index;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it is not part of the API")]
+pub mod internals;
 mod options;
 mod progress;
 mod rules;
 mod schedule;
+#[allow(missing_docs, reason = "only `internals` shows parts of it")]
 mod solver;
 mod statistics;
 mod storage;

@@ -48,6 +48,10 @@ impl Tablebase {
         self.resolver.access.store.set_options(options);
     }
 
+    pub(crate) fn access(&self) -> &Access {
+        &self.resolver.access
+    }
+
     fn with_access(&self, access: Access) -> Self {
         Self { resolver: self.resolver.with_access(access), fifty_move_rule: self.fifty_move_rule }
     }

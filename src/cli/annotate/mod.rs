@@ -120,7 +120,7 @@ impl Run<'_> {
 pub fn run(arguments: &Arguments) -> Fallible {
     let path = &arguments.file;
     let chunks = pgn::chunks(torres_text::open(path).map_err(about(path))?);
-    let team = Team::start(arguments.explainer.reviewers(arguments.tables.tables())?, &Cancel::new())?;
+    let team = Team::start(arguments.explainer.reviewers(&arguments.tables)?, &Cancel::new())?;
     let mut run = Run { arguments, team, output: Output::new(arguments), counts: Counts::default() };
     for chunk in chunks {
         match chunk {

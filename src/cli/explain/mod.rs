@@ -50,8 +50,7 @@ pub fn run(arguments: &Arguments) -> Fallible {
     if moves.len() > 2 {
         return Err("give at most two moves to compare".into());
     }
-    let explanation =
-        arguments.explainer.explainer(arguments.tables.tables())?.explain(&game, &moves, &Job::unwatched())?;
+    let explanation = arguments.explainer.explainer(&arguments.tables)?.explain(&game, &moves, &Job::unwatched())?;
     if let Some(path) = &arguments.html {
         std::fs::write(path, page::html(&explanation)).map_err(about(path))?;
     }

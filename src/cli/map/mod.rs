@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Fallible {
     if !board.occupied().contains(man) {
         return Err(format!("there is no man on {man}").into());
     }
-    let oracle = arguments.syzygy.oracle(arguments.tables.tables())?;
+    let oracle = arguments.syzygy.oracle(&arguments.tables)?;
     let map = Map::new(&position, man, &oracle, arguments.proof.time_or(PROOF_TIME), &Job::unwatched())?;
     if let Some(path) = &arguments.html {
         std::fs::write(path, sections::html(&map)).map_err(about(path))?;

@@ -46,8 +46,8 @@ fn answer(oracle: &Oracle, patience: &Patience, mode: CastlingMode, line: &str) 
     let epd::Entry { position, id, .. } = epd::Entry::parse_position(line, mode)?;
     let game = Game::new(position);
     let answer = question::ask(oracle, &game, patience)?;
-    drop(oracle.take_proofs());
+    let estimates = question::estimates(oracle, &game, &answer);
     let records = Vec::from_iter(answer.moves.iter().copied().map(Record::from));
-    let listing = Listing { position: game.position(), answer: &answer, records: &records };
+    let listing = Listing::new(game.position(), &answer, records, estimates);
     Ok(serde_json::to_string(&listing.json(id))?)
 }

@@ -20,7 +20,10 @@ use crate::engine::{Engine, Record, Settings, play_on};
 /// A drawn line could go on for fifty moves, so it stops after this many plies.
 const DRAWN_PLIES: usize = 20;
 
-/// List every legal move with its exact result, in a position of up to five men or of kings and pawns alone
+/// List every legal move with its exact result
+///
+/// The tables have every position of up to five men. Beyond those it tries a proof, with any pawns and up to three
+/// pieces. Where the result stays open, it shows the search's estimates.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  torres probe '8/8/3k4/8/8/8/8/KR6 w - - 0 1'\n  torres probe --file endings.epd")]
 pub struct Arguments {
@@ -53,8 +56,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Fallible {
-    let oracle =
-        arguments.syzygy.oracle(arguments.tables.tables())?.with_fifty_move_rule(!arguments.no_fifty_move_rule);
+    let oracle = arguments.syzygy.oracle(&arguments.tables)?.with_fifty_move_rule(!arguments.no_fifty_move_rule);
     let patience = Patience {
         detail: if arguments.no_mate { Detail::Results } else { Detail::Both },
         // A proof gives no line.
@@ -75,11 +77,11 @@ pub fn run(arguments: &Arguments) -> Fallible {
     let records = engine.list(&game, &mut answer)?.records;
     if arguments.pgn {
         if !answer.moves.is_empty() && !answer.moves.iter().any(has_distance) {
-            return Err("--pgn needs a mate distance, and the proof of a pawn ending has none".into());
+            return Err("--pgn needs a distance, which only the tables and Syzygy files have".into());
         }
         return print(best_game(&game, records.first(), engine.oracle()));
     }
-    let listing = Listing { position: game.position(), answer: &answer, records: &records };
+    let listing = Listing::new(game.position(), &answer, records, question::estimates(engine.oracle(), &game, &answer));
     if arguments.json { print_json(&listing.json(None)) } else { print(listing.text()) }
 }
 

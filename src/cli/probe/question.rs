@@ -1,14 +1,23 @@
-//! What `probe` asks the oracle.
+//! What `probe` asks: the oracle for the results, and the search for those that stay open.
 
-use torres_oracle::{Answer, Oracle, Patience};
+use shakmaty::Move;
+use torres_oracle::{Answer, Obstacle, Oracle, Patience};
 use torres_rules::Game;
+use torres_tablebase::Error;
 
-use crate::cli::common::{Fallible, warn};
+use crate::{
+    cli::common::{Fallible, warn},
+    engine::{Engine, Limits, Score},
+};
 
-/// Warns of any trouble on the way, and fails if no source has anything to say.
+/// For all the open moves together.
+const NODES: u64 = 1_000_000;
+
+/// Warns of any trouble on the way, and fails if the source that should have the position does not.
 pub fn ask(oracle: &Oracle, game: &Game, patience: &Patience) -> Fallible<Answer> {
     let answer = oracle.ask(game, patience);
-    let refusal = if answer.source.is_none() { answer.open.as_ref() } else { None };
+    let is_beyond_reach = |cause: &&Obstacle| matches!(cause, Obstacle::Tables(Error::TooManyMen { .. }));
+    let refusal = answer.open.as_ref().filter(|cause| answer.source.is_none() && !is_beyond_reach(cause));
     for trouble in &answer.trouble {
         if Some(trouble) != refusal {
             warn(trouble);
@@ -18,4 +27,17 @@ pub fn ask(oracle: &Oracle, game: &Game, patience: &Patience) -> Fallible<Answer
         Some(cause) => Err(cause.clone().into()),
         None => Ok(answer),
     }
+}
+
+/// The search's score for each move of which no source has the result, best first. None if the position's own result is
+/// proven.
+pub fn estimates(oracle: &Oracle, game: &Game, answer: &Answer) -> Vec<(Move, Score)> {
+    let open = answer.moves.iter().filter(|proven| proven.verdict.is_none() && proven.on_board.is_none());
+    let moves = Vec::from_iter(open.map(|proven| proven.legal));
+    if moves.is_empty() || answer.bounds.exact().is_some() {
+        return Vec::new();
+    }
+    let (count, limits) = (moves.len(), Limits { moves, nodes: Some(NODES), ..Limits::default() });
+    let records = Engine::new(oracle.clone()).estimate(game, &limits, count);
+    records.into_iter().map(|record| (record.first(), record.score)).collect()
 }

@@ -46,7 +46,7 @@ pub struct WhatIf {
 
 impl WhatIf {
     pub fn new(oracle: &Oracle, patience: Patience, trade_proof_time: Duration) -> Self {
-        let patience = Patience { proof_work: PROOF_WORK, ..patience };
+        let patience = Patience { proof_work: Some(PROOF_WORK), ..patience };
         Self { oracle: oracle.clone(), patience, trade_proof_time, searched: RefCell::default() }
     }
 
@@ -61,7 +61,7 @@ impl WhatIf {
 
     /// The same for an ending that the line trades into, which is worth a proof of its own.
     pub fn proven_after_trade(&self, position: &Chess, player: Color) -> Option<Outcome> {
-        let (proof_time, proof_work) = (self.trade_proof_time, TRADE_PROOF_WORK);
+        let (proof_time, proof_work) = (self.trade_proof_time, Some(TRADE_PROOF_WORK));
         let patience =
             Patience { wait: Wait::Briefly, proof_time, proof_work, thoroughness: 0, ..self.patience.clone() };
         let outcome = self.oracle.ask(&Game::new(position.clone()), &patience).bounds.exact()?;

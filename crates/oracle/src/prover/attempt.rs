@@ -1,197 +1,250 @@
-//! Tests the four claims on some positions in turn, the cheap tries first, until their results are known.
+//! Tries the claims that are still open on some positions, the cheapest try first.
 
-use shakmaty::{Color, Position};
-use torres_rules::is_pawn_ending;
-use torres_tablebase::Tablebase;
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use shakmaty::{Chess, Color, Position};
+use torres_rules::after;
 
 use super::{
-    claim::{Claim, Test},
+    archive,
+    claim::Claim,
     effort::{Effort, Shortfall},
-    findings::{Aim, Findings},
-    knowledge::Knowledge,
-    root,
-    scope::{Reach, STAGES, Scope},
-    structure::Goal,
+    ledger::Ledger,
+    node::Node,
+    plan::Plan,
+    scope::Hope,
+    slice::{Point, Slice},
+    stage::Stage,
+    store::{Store, reaches},
 };
-use crate::{
-    bounds::{Bounds, Outcome},
-    obstacle::Obstacle,
-    rules::{Case, Finding},
-};
+use crate::{obstacle::Obstacle, patience::Wait};
 
-/// What is known of one position.
-#[derive(Clone, Copy)]
-struct Known {
-    for_white: Bounds,
-    plies: u32,
-    /// Whether a win is proven on the board, but not within the case's clock and repetitions.
-    is_spoilable: bool,
+/// Every try is first planned up to this much work.
+const LEAST_WORK: u64 = 2_000;
+/// What is proven with less work than this is not worth a file.
+const ARCHIVED_WORK: u64 = 500_000;
+
+/// One claim about some positions of one slice.
+struct Question {
+    claim: Claim,
+    slice: Slice,
+    points: Vec<Point>,
+    /// The cases that an answer would settle.
+    cases: Vec<usize>,
+    /// Whether they come by an underpromotion.
+    is_unlikely: bool,
 }
 
-impl Known {
-    fn bounds(self, side: Color) -> Bounds {
-        side.fold_wb(self.for_white, -self.for_white)
-    }
-
-    /// Whether the claim is proven or disproven, if it is either.
-    fn verdict(self, Aim { side, goal }: Aim) -> Option<bool> {
-        let bounds = self.bounds(side);
-        let least = if goal == Goal::Win { Outcome::Win } else { Outcome::Draw };
-        (bounds.at_least >= least || bounds.at_most < least).then_some(bounds.at_least >= least)
-    }
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Try {
+    /// The work on its question so far and `least_work`, times its stage's delay. The lowest comes first.
+    priority: u64,
+    /// It takes more than this.
+    least_work: u64,
+    stage: Stage,
+    question: usize,
 }
 
-/// One request, with what is known of its positions so far.
 pub struct Attempt<'a> {
-    findings: &'a mut Findings,
-    tables: &'a Tablebase,
+    store: &'a mut Store,
     effort: &'a Effort,
-    cases: &'a [Case],
-    known: Vec<Known>,
-    /// The claims that have outgrown the memory.
-    too_large: Vec<Aim>,
+    pub ledger: Ledger<'a>,
+    /// The nodes that have proven something.
+    proofs: Vec<Node>,
+    /// Why some try was not made.
+    pub shortfall: Option<Shortfall>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(findings: &'a mut Findings, effort: &'a Effort, cases: &'a [Case]) -> Self {
-        let mut known = Vec::new();
-        for case in cases {
-            let bounds = case.result().map_or(Bounds::OPEN, Bounds::from);
-            let for_white = case.position.turn().fold_wb(bounds, -bounds);
-            known.push(Known { for_white, plies: 0, is_spoilable: false });
+    /// Takes what earlier requests have proven. The proof's time runs from then on.
+    pub fn new(store: &'a mut Store, effort: &'a Effort, ledger: Ledger<'a>) -> Self {
+        let mut attempt = Self { store, effort, ledger, proofs: Vec::new(), shortfall: None };
+        for claim in Claim::ALL {
+            attempt.recall(claim);
         }
-        Self { findings, tables: &effort.tables, effort, cases, known, too_large: Vec::new() }
+        effort.start_clock();
+        attempt
     }
 
-    /// What was found of each case, and why some are open. `outcome` says how the work ended.
-    pub fn finish(self, outcome: Result<(), Shortfall>) -> (Vec<Finding>, Option<Obstacle>) {
-        let mut open = self.known.iter().filter(|known| known.for_white.exact().is_none()).peekable();
-        let obstacle = match outcome {
-            _ if open.peek().is_none() => None,
-            _ if open.all(|known| known.is_spoilable) => Some(Obstacle::Rules),
-            Err(shortfall) => Some(shortfall.into()),
-            Ok(()) if self.too_large.is_empty() => Some(Obstacle::Promotion),
-            Ok(()) => Some(Obstacle::Memory),
-        };
-        let mut findings = Vec::new();
-        for (case, known) in self.cases.iter().zip(&self.known) {
-            let bounds = known.bounds(case.position.turn());
-            findings.push(Finding { bounds, plies: known.plies, on_board: None, dtz: None });
+    fn recall(&mut self, claim: Claim) {
+        if let Err(shortfall) = self.ledger.recall(claim, self.store, self.effort) {
+            self.note(shortfall);
         }
-        (findings, obstacle)
     }
 
-    pub fn is_best_proven(&self, mover: Color) -> bool {
-        Bounds::of_best(self.known.iter().map(|known| known.bounds(mover))).exact().is_some()
+    /// More time is the first thing to try.
+    fn note(&mut self, shortfall: Shortfall) {
+        if self.shortfall.is_none() || shortfall == Shortfall::Time {
+            self.shortfall = Some(shortfall);
+        }
     }
 
-    /// Takes what earlier requests have proven, among which is the quickest win.
-    pub fn recall(&mut self) -> Result<(), Shortfall> {
-        if self.effort.is_none() {
-            return Err(Shortfall::Time);
+    /// Why some cases are open, if some are.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        if self.ledger.bounds(Color::White).all(|bounds| bounds.exact().is_some()) {
+            None
+        } else if self.ledger.is_spoilable() && !self.effort.is_stopped() {
+            Some(Obstacle::Rules)
+        } else {
+            Some(self.shortfall.clone().map_or(Obstacle::Promotion, Obstacle::from))
         }
-        for (index, case) in self.cases.iter().enumerate() {
-            if is_pawn_ending(&case.position) {
-                for aim in Aim::ALL {
-                    self.ask(aim, index, Scope::NARROWEST, Test::Memory)?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// A claim of the mover needs one move that bears it out, and a claim of the opponent needs all.
-    pub fn best(&mut self, mover: Color) -> Result<(), Shortfall> {
-        self.in_stages(|attempt, aim, scope| {
-            let is_movers = aim.side == mover;
-            let moves = 0..attempt.cases.len();
-            if attempt.known.iter().any(|known| known.verdict(aim) == Some(is_movers)) {
-                return Ok(());
+    pub fn best(&mut self, mover: Color) {
+        let mut questions = Vec::new();
+        for claim in Claim::ALL {
+            let Some(parent) = self.ledger.parent else {
+                self.ask_of_each(&mut questions, claim, |_| true);
+                continue;
+            };
+            ask(&mut questions, claim, parent, &Vec::from_iter(0..self.ledger.cases.len()), false);
+            // A capture or a promotion leads to a question that is smaller, or that needs fewer limits.
+            let changes_men = |next: &Chess| next.board().material() != parent.board().material();
+            if claim.side == mover {
+                self.ask_of_each(&mut questions, claim, |next| changes_men(next) || parent.castles().any());
             }
-            // One move that leaves the opponent's claim no hope saves the work of proving it after the others.
-            if !is_movers {
-                for index in moves.clone() {
-                    if !attempt.ask(aim, index, scope, Test::Hope)? {
-                        return Ok(());
+        }
+        self.answer(&questions, |ledger, claim| {
+            (0..ledger.cases.len()).any(|case| ledger.verdict(claim, case) == Some(claim.side == mover))
+        });
+    }
+
+    pub fn each(&mut self) {
+        let mut questions = Vec::new();
+        for claim in Claim::ALL {
+            self.ask_of_each(&mut questions, claim, |_| true);
+        }
+        self.answer(&questions, |_, _| false);
+    }
+
+    fn ask_of_each(&self, questions: &mut Vec<Question>, claim: Claim, is_wanted: impl Fn(&Chess) -> bool) {
+        for (index, case) in self.ledger.cases.iter().enumerate() {
+            if self.ledger.verdict(claim, index).is_none() && is_wanted(&case.position) {
+                let board = case.position.board();
+                let is_unlikely = self.ledger.parent.is_some_and(|parent| {
+                    let (before, mover) = (parent.board(), parent.turn());
+                    board.by_piece(mover.pawn()).count() < before.by_piece(mover.pawn()).count()
+                        && board.by_piece(mover.queen()) == before.by_piece(mover.queen())
+                });
+                ask(questions, claim, &case.position, &[index], is_unlikely);
+            }
+        }
+    }
+
+    /// Works until each question is answered or out of reach, or its claim `is_settled`.
+    fn answer(&mut self, questions: &[Question], is_settled: impl Fn(&Ledger<'_>, Claim) -> bool) {
+        let (mut tries, mut spent) = (BinaryHeap::new(), vec![0; questions.len()]);
+        for (number, question) in questions.iter().enumerate() {
+            if archive::load(self.store, self.effort, &question.slice, question.claim.goal) {
+                self.recall(question.claim);
+            }
+            let stage = Stage::first(&question.slice, question.claim.goal, question.is_unlikely);
+            tries.push(Reverse(Try { priority: 0, least_work: 0, stage, question: number }));
+        }
+        while let Some(Reverse(this)) = tries.pop() {
+            let (question, stage) = (&questions[this.question], this.stage);
+            let is_open = question.cases.iter().any(|&case| self.ledger.verdict(question.claim, case).is_none());
+            if !is_open || is_settled(&self.ledger, question.claim) {
+                continue;
+            }
+            let priority = |spent: u64, least_work: u64, stage: Stage| (spent + least_work) * stage.delay();
+            let spent = &mut spent[this.question];
+            if priority(*spent, this.least_work, stage) > this.priority {
+                tries.push(Reverse(Try { priority: priority(*spent, this.least_work, stage), ..this }));
+                continue;
+            }
+            let (affordable, before) = (self.effort.affordable(), self.effort.spent());
+            let most_work = (3 * this.least_work).max(*spent / 2).max(LEAST_WORK).min(affordable);
+            let outcome = self.make(question, stage, most_work);
+            *spent += self.effort.spent() - before;
+            match outcome {
+                Ok(has_passed) => {
+                    // Only a pawn move can mend a win that takes too long.
+                    let is_late =
+                        question.cases.iter().any(|&case| self.ledger.is_spoilable_for(question.claim.side, case));
+                    let next = if is_late && has_passed && stage.is_proof() {
+                        Vec::from_iter(stage.with_more_pushes())
+                    } else {
+                        stage.next(&question.slice, question.claim.goal, has_passed)
+                    };
+                    for stage in next {
+                        tries.push(Reverse(Try { priority: 0, least_work: 0, stage, ..this }));
                     }
                 }
+                Err(Shortfall::Time) if self.effort.is_stopped() => return self.note(Shortfall::Time),
+                Err(Shortfall::Time) if most_work < affordable => {
+                    tries.push(Reverse(Try { least_work: most_work, ..this }))
+                }
+                Err(shortfall) => self.note(shortfall),
             }
-            for index in moves {
-                if attempt.ask(aim, index, scope, Test::Proof)? == is_movers {
-                    break;
+        }
+    }
+
+    /// Makes one try, unless it takes more than `most_work`, and says whether it passed at a point that is open.
+    fn make(&mut self, question: &Question, stage: Stage, most_work: u64) -> Result<bool, Shortfall> {
+        let Question { claim, slice, points, .. } = question;
+        let (effort, turn) = (self.effort, points[0].turn);
+        let mut scope = stage.scope(slice, claim.goal);
+        scope.solves_five_men = scope.solves_five_men && effort.wants_five_men();
+        let by_tables = Node::by_tables(slice, claim.goal, scope, turn, effort);
+        let node = by_tables.unwrap_or_else(|| Node::new(slice.clone(), claim.goal, scope));
+        let start0 = std::time::Instant::now();
+        let plan = Plan::new(effort, most_work).of(self.store, vec![(node.clone(), turn)])?;
+        let work = plan.work();
+        if node.scope.solves_five_men {
+            effort.make_room(self.store, effort.bytes_for_long_solve())?;
+        }
+        let plane = plan.run(self.store)?.remove(0);
+        let has_passed = points.iter().any(|&point| reaches(&plane, claim.goal, point));
+        if work > 0 {
+            log::info!(
+                "{claim:?} in {node}, {stage:?}: {has_passed}, after work of {work} in {:?}, {} MiB",
+                start0.elapsed(),
+                self.store.bytes() >> 20
+            );
+        }
+        if has_passed && node.scope.hope == Hope::None {
+            self.recall(*claim);
+            self.proofs.extend((work > 0).then_some(node));
+        }
+        Ok(has_passed)
+    }
+
+    /// Keeps the proofs so far in the cache, if they were costly and somebody has waited for them.
+    pub fn archive(&mut self) {
+        if self.effort.wait == Wait::Fully && self.effort.spent() > ARCHIVED_WORK {
+            for node in self.proofs.drain(..) {
+                if let Err(error) = archive::save(self.store, self.effort, &node) {
+                    return log::warn!("cannot write {node}: {error}");
                 }
             }
-            Ok(())
-        })
+        }
     }
+}
 
-    pub fn each(&mut self) -> Result<(), Shortfall> {
-        self.in_stages(|attempt, aim, scope| {
-            (0..attempt.cases.len()).try_for_each(|index| attempt.ask(aim, index, scope, Test::Proof).map(drop))
-        })
+/// Adds a position to the questions, with the slices that a capture en passant leads to. A queen of ours that has
+/// promoted may go on standing still.
+fn ask(questions: &mut Vec<Question>, claim: Claim, position: &Chess, cases: &[usize], is_unlikely: bool) {
+    if position.castles().any() {
+        return;
     }
-
-    fn in_stages(&mut self, test: impl Fn(&mut Self, Aim, Scope) -> Result<(), Shortfall>) -> Result<(), Shortfall> {
-        let effort = self.effort;
-        for stage in STAGES.into_iter().filter(|stage| effort.has_skirmishes || !stage.scope.has_skirmishes()) {
-            let mut scope = stage.scope;
-            let is_open = self.known.iter().any(|known| known.for_white.exact().is_none());
-            if is_open
-                && scope.reach.men > Reach::NONE.men
-                && let Some(five_men) = effort.five_men(self.findings.all_bytes())
-            {
-                self.tables = five_men;
-            } else {
-                self.tables = &effort.tables;
-                scope.reach.men = Reach::NONE.men;
+    let last_rank = (!claim.side).backrank();
+    for still in claim.stills(position).filter(|still| still.is_none_or(|square| square.rank() == last_rank)) {
+        let Some((slice, point)) = claim.locate(position, still).filter(|(slice, _)| slice.has_wins()) else {
+            continue;
+        };
+        let is_same =
+            |other: &&mut Question| other.claim == claim && other.slice == slice && other.points[0].turn == point.turn;
+        match questions.iter_mut().find(is_same) {
+            Some(question) => {
+                question.points.push(point);
+                question.cases.extend(cases);
             }
-            let mut test_all = || Aim::ALL.into_iter().try_for_each(|aim| test(self, aim, scope));
-            if stage.is_brief { effort.briefly(test_all) } else { test_all() }?;
+            None => questions.push(Question { claim, slice, points: vec![point], cases: cases.to_vec(), is_unlikely }),
         }
-        Ok(())
     }
-
-    /// Whether a claim about a position passes the test.
-    fn ask(&mut self, aim: Aim, index: usize, scope: Scope, test: Test) -> Result<bool, Shortfall> {
-        let case = &self.cases[index];
-        if let Some(verdict) = self.known[index].verdict(aim) {
-            return Ok(verdict);
-        } else if self.too_large.contains(&aim) {
-            return Ok(false);
-        }
-        let others_bytes = self.findings.bytes() - self.findings.of(aim).bytes();
-        let mut claim = Claim { aim, findings: self.findings, tables: self.tables, effort: self.effort };
-        match root::holds(&mut claim, &case.position, scope, test) {
-            Ok(true) if test != Test::Hope => {}
-            Err(Shortfall::Memory) => {
-                self.free_memory(aim, others_bytes);
-                return self.ask(aim, index, scope, test);
-            }
-            answer => return answer,
-        }
-        let known = &mut self.known[index];
-        let mut bounds = Bounds { at_least: Outcome::Draw, ..known.bounds(aim.side) };
-        if aim.goal == Goal::Win {
-            let plies = root::plies_to_win(claim.knowledge(), case, aim.side);
-            known.is_spoilable = plies.is_none();
-            if let Some(plies) = plies {
-                bounds.at_least = Outcome::Win;
-                known.plies = plies;
-            }
-        }
-        known.for_white = aim.side.fold_wb(bounds, -bounds);
-        Ok(known.verdict(aim) == Some(true))
-    }
-
-    /// A claim that ran out of memory gets that of the other claims, if they hold much. Otherwise it is given up.
-    fn free_memory(&mut self, aim: Aim, others_bytes: usize) {
-        if others_bytes <= self.effort.bytes() / 4 {
-            self.too_large.push(aim);
-            *self.findings.of_mut(aim) = Knowledge::default();
-            return;
-        }
-        for other in Aim::ALL.into_iter().filter(|&other| other != aim) {
-            *self.findings.of_mut(other) = Knowledge::default();
-        }
+    for capture in position.en_passant_moves() {
+        ask(questions, claim, &after(position, capture), cases, is_unlikely);
     }
 }

@@ -1,89 +1,123 @@
-//! The limits that we put on our own play, from the cheapest to the widest. The opponent has none.
+//! The limits that the claiming side puts on its own play, and on how far it follows the opponent's. Whatever lies
+//! beyond them counts against the claim, so no limit can make a false claim pass.
 
-use super::{exit::Exit, structure::Structure};
+use std::fmt;
 
-const UNRATIONED: u8 = u8::MAX;
+use shakmaty::Color;
+
+use super::slice::{MOST_MOVERS, Slice};
+
+/// With this ration our pawns only take.
+pub const NO_PUSHES: u8 = 0;
+/// With this one our foremost passed pawn advances too. Each unit more allows one push of another pawn. Those are
+/// rationed because each multiplies the slices.
+pub const RUNNER_ONLY: u8 = 1;
+pub const UNRATIONED: u8 = u8::MAX;
+
+/// How we may answer the opponent's promotion.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Answer {
+    /// By taking the new piece at once.
+    Capture,
+    /// Also by play that leaves the opponent no time to push or take a pawn until we have taken a piece. With
+    /// two movers or more, we spend none on that either.
+    Force,
+    /// The same, while that play is under way.
+    Forcing,
+    Any,
+}
+
+/// What is assumed to go our way. A node that assumes anything proves nothing, but it is cheap, and shows which proofs
+/// cannot succeed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Hope {
+    None,
+    /// Theirs.
+    Underpromotions,
+    /// Those too, and each promotion that would bring a mover too many.
+    Promotions,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Scope {
-    /// How many spare pawn moves we may make: those that neither take nor push our foremost passed pawn. They are
-    /// rationed because each multiplies the structures.
     pub ration: u8,
-    pub reach: Reach,
+    /// The most pieces that move. A queen of ours beyond those stands where it promoted, and only takes.
+    pub movers: u8,
+    pub answer: Answer,
+    /// How many pawns they may take or push, besides their foremost passed pawn, before the answer to their promotion
+    /// is only to take it. Such moves cost them the time that a race needs.
+    pub slack: u8,
+    /// Whether we may underpromote, and push pawns after a promotion.
+    pub is_thorough: bool,
+    /// Whether tables of five men are solved, and not only read if they are at hand.
+    pub solves_five_men: bool,
+    pub hope: Hope,
 }
-
-/// How far a skirmish goes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Reach {
-    /// In forcing moves.
-    pub depth: u8,
-    /// It reads the tables of up to this many men.
-    pub men: u8,
-}
-
-impl Reach {
-    /// A promotion is judged by slices alone.
-    pub const NONE: Self = Self { depth: 0, men: 4 };
-}
-
-/// Every claim is tried in one stage before any is tried in the next.
-#[derive(Clone, Copy)]
-pub struct Stage {
-    pub scope: Scope,
-    /// Whether it is given up once it has cost as much as those before it.
-    pub is_brief: bool,
-}
-
-const fn stage(ration: u8, depth: u8, men: u8, is_brief: bool) -> Stage {
-    Stage { scope: Scope { ration, reach: Reach { depth, men } }, is_brief }
-}
-
-pub const STAGES: [Stage; 13] = [
-    stage(0, 0, 4, false),
-    stage(1, 0, 4, false),
-    stage(1, 3, 4, true),
-    stage(2, 0, 4, false),
-    stage(3, 0, 4, false),
-    stage(3, 5, 4, true),
-    stage(UNRATIONED, 0, 4, false),
-    stage(UNRATIONED, 3, 4, false),
-    stage(UNRATIONED, 7, 4, true),
-    stage(UNRATIONED, 3, 5, false),
-    stage(UNRATIONED, 7, 5, false),
-    stage(UNRATIONED, 11, 5, false),
-    stage(UNRATIONED, 15, 5, false),
-];
 
 impl Scope {
-    pub const NARROWEST: Self = Self { ration: 0, reach: Reach::NONE };
+    pub const NARROWEST: Self = Self {
+        ration: NO_PUSHES,
+        movers: 0,
+        answer: Answer::Capture,
+        slack: UNRATIONED,
+        is_thorough: false,
+        solves_five_men: false,
+        hope: Hope::None,
+    };
+    /// Marks a slice that is read from the tables.
+    pub const TABLE: Self = Self { movers: u8::MAX, ..Self::NARROWEST };
 
-    pub fn has_skirmishes(self) -> bool {
-        self.reach != Reach::NONE
+    /// All but its hope.
+    pub fn to_bytes(self) -> [u8; 6] {
+        [self.ration, self.movers, self.answer as u8, self.slack, self.is_thorough.into(), self.solves_five_men.into()]
     }
 
-    pub fn without_skirmishes(self) -> Self {
-        Self { reach: Reach::NONE, ..self }
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let &[ration, movers, answer, slack, is_thorough, solves_five_men] = bytes else { return None };
+        let answer = *[Answer::Capture, Answer::Force, Answer::Forcing, Answer::Any].get(usize::from(answer))?;
+        Some(Self {
+            ration,
+            movers,
+            answer,
+            slack,
+            is_thorough: is_thorough == 1,
+            solves_five_men: solves_five_men == 1,
+            hope: Hope::None,
+        })
     }
 
-    /// A ration that could not be used up is the same as none.
-    pub fn in_structure(self, structure: Structure) -> Self {
-        let steps: u32 = structure.ours.into_iter().map(|pawn| 7 - pawn.rank() as u32).sum();
-        let is_lone_pawn = structure.theirs.is_empty() && structure.ours.count() == 1;
-        if u32::from(self.ration) >= steps || is_lone_pawn { Self { ration: UNRATIONED, ..self } } else { self }
-    }
-
-    /// The scope to try first.
-    pub fn narrower(self, structure: Structure) -> Option<Self> {
-        if self.has_skirmishes() {
-            return Some(self.without_skirmishes());
+    /// Drops what can make no difference in this slice, so that scopes share what they can.
+    pub fn within(mut self, slice: &Slice, us: Color) -> Self {
+        let (ours, theirs) = (slice.pawns[us], slice.pawns[!us]);
+        let steps: u32 = ours.into_iter().map(|pawn| 7 - us.relative_rank(pawn.rank()) as u32).sum();
+        if ours.is_empty() {
+            self.ration = NO_PUSHES;
+            self.is_thorough = false;
+        } else if u32::from(self.ration) > steps || self.ration >= RUNNER_ONLY && !ours.more_than_one() {
+            self.ration = UNRATIONED;
         }
-        let smaller = Self { ration: self.ration.min(3).checked_sub(1)?, ..self };
-        (smaller.in_structure(structure) != self).then_some(smaller)
+        if theirs.is_empty() {
+            self.answer = Answer::Capture;
+        }
+        // One pawn and none of ours to take leaves them nothing to spend it on.
+        if self.answer == Answer::Capture || (ours | theirs).count() == 1 {
+            self.slack = UNRATIONED;
+        }
+        let our_promotions = if self.is_thorough { ours.count() } else { usize::from(self.ration != NO_PUSHES) };
+        let their_promotions = if self.answer == Answer::Capture { 0 } else { theirs.count() };
+        if their_promotions == 0 && (our_promotions == 0 || self.hope == Hope::Underpromotions) {
+            self.hope = Hope::None;
+        }
+        let most = (slice.pieces.len() + our_promotions + their_promotions).min(MOST_MOVERS);
+        self.movers = self.movers.min(most as u8).max(slice.movers() as u8);
+        self
     }
+}
 
-    /// What is left after an exit, if the exit is allowed.
-    pub fn after(self, exit: &Exit) -> Option<Self> {
-        let cost = u8::from(exit.is_spare && self.ration != UNRATIONED);
-        Some(Self { ration: self.ration.checked_sub(cost)?, ..self })
+/// As part of a file's name.
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;
+        write!(f, "{}", self.hope as u8)
     }
 }

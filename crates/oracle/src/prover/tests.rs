@@ -1,12 +1,13 @@
 use std::time::Duration;
 
-use shakmaty::{Color, Move, Position, Square};
-use torres_rules::{Game, fen, from_setup, parse_uci_move, random_position, san};
+use shakmaty::{Color, EnPassantMode, Move, Position};
+use torres_rules::{Game, fen, from_setup, men, parse_uci_move, random_position, san};
+use torres_tablebase::{Cache, Tablebase};
 
-use super::*;
+use super::{node::Node, plan::Plan, scope::*, slice::read_table, *};
 use crate::{
-    Answer, Bounds, Oracle, Outcome, Patience, Wait,
-    testing::{TABLES, game},
+    Answer, Oracle, Patience, Source, Wait,
+    testing::{TABLES, game, tables_of},
 };
 
 const WORK: u64 = 200_000;
@@ -16,15 +17,16 @@ fn oracle() -> Oracle {
     Oracle::new(TABLES.clone())
 }
 
-/// Asks the prover, even where the tables have the position.
-fn prove_among(oracle: &Oracle, game: &Game, moves: &[Move], proof_work: u64, thoroughness: u64) -> Answer {
-    let patience =
-        Patience { proof_time: Duration::MAX, proof_work, thoroughness, ..Patience::for_tables(Wait::Briefly) };
-    oracle.ask_prover(game, moves, &patience)
+fn patience(work: u64, thoroughness: u64) -> Patience {
+    Patience { proof_time: Duration::MAX, proof_work: Some(work), thoroughness, ..Patience::for_tables(Wait::Briefly) }
+}
+
+fn prove_among(oracle: &Oracle, game: &Game, moves: &[Move], work: u64) -> Answer {
+    oracle.ask_among(game, moves, &patience(work, 0))
 }
 
 fn prove_within(oracle: &Oracle, game: &Game, work: u64) -> Answer {
-    prove_among(oracle, game, &game.position().legal_moves(), work, u64::MAX)
+    oracle.ask(game, &patience(work, u64::MAX))
 }
 
 fn prove(game: &Game) -> Answer {
@@ -34,6 +36,52 @@ fn prove(game: &Game) -> Answer {
 fn named(game: &Game, proof: &Answer, outcome: Outcome) -> Vec<String> {
     let moves = proof.moves.iter().filter(|proven| proven.bounds == outcome.into());
     moves.map(|proven| san(game.position(), proven.legal)).collect()
+}
+
+/// How many positions of a slice reach the goal by the prover and by the table. It fails if one does by the first alone.
+fn hold_against_table(position: &Chess, claim: Claim, scope: Scope, store: &mut Store) -> [usize; 2] {
+    let effort = Oracle::new(tables_of(3)).effort(&patience(u64::MAX, 0));
+    let (slice, _) = claim.locate(position, None).unwrap();
+    let mut counts = [0; 2];
+    for turn in Color::ALL.into_iter().filter(|_| slice.has_wins()) {
+        let wanted = vec![(Node::new(slice.clone(), claim.goal, scope), turn)];
+        let solved = Plan::new(&effort, u64::MAX).of(store, wanted).unwrap().run(store).unwrap().remove(0);
+        let truth = read_table(&TABLES, &slice, turn, claim.goal == Goal::Hold, &effort.stop).unwrap();
+        let [solved, truth] = [&*solved, &truth].map(|plane| {
+            let mut bytes = Vec::new();
+            plane.write(slice.grids(), &mut bytes).unwrap();
+            bytes
+        });
+        // With us to move, a plane has the positions that miss the goal.
+        let (fewer, more) = if turn == claim.goal.us() { (&truth, &solved) } else { (&solved, &truth) };
+        assert!(fewer.iter().zip(more).all(|(fewer, more)| fewer & !more == 0), "{claim:?} in {slice}, {scope}");
+        for (count, bytes) in counts.iter_mut().zip([fewer, more]) {
+            *count += bytes.iter().map(|byte| byte.count_ones() as usize).sum::<usize>();
+        }
+    }
+    counts
+}
+
+#[test]
+fn with_no_limits_whole_slices_equal_the_tables_and_with_any_they_claim_no_more() {
+    let widest =
+        Scope { ration: UNRATIONED, movers: 3, answer: scope::Answer::Any, is_thorough: true, ..Scope::NARROWEST };
+    let (mut rng, mut store, mut limited) = (fastrand::Rng::with_seed(25), Store::default(), 0);
+    let endings = ["KRKN", "KQKB", "KBBK", "KRKP", "KQKP", "KBKP", "KNPK", "KPKP", "KPPK"];
+    let random = endings.map(|ending| random_position(&ending.parse().unwrap(), Color::White, &mut rng));
+    // En passant for either side, and as the only move.
+    let special = ["8/8/8/8/1p6/8/P7/K6k w", "8/2p5/8/1P6/8/8/5k2/7K b"].map(|fen| game(fen, "").position().clone());
+    for position in random.iter().chain(&special) {
+        for claim in Claim::ALL {
+            let [fewer, more] = hold_against_table(position, claim, widest, &mut store);
+            assert_eq!(fewer, more, "{claim:?} in {}", fen(position));
+            let answer = rng.choice([scope::Answer::Capture, scope::Answer::Force]).unwrap();
+            let scope = Scope { ration: rng.u8(..3), movers: rng.u8(..3), answer, ..Scope::NARROWEST };
+            let [fewer, more] = hold_against_table(position, claim, scope, &mut store);
+            limited += usize::from(fewer < more);
+        }
+    }
+    assert!(limited > 5, "{limited}");
 }
 
 /// Holds each move's bounds against the tables, and returns whether the position's result is exact.
@@ -47,54 +95,33 @@ fn check(prover: &Oracle, game: &Game) -> bool {
     proof.bounds.exact().is_some() || proof.moves.is_empty()
 }
 
-fn sample(ending: &str, count: usize) {
-    let (mut rng, prover, mut exact) = (fastrand::Rng::with_seed(13), oracle(), 0);
-    for _ in 0..count {
-        let mut setup = random_position(&ending.parse().unwrap(), Color::from_white(rng.bool()), &mut rng)
-            .to_setup(shakmaty::EnPassantMode::Legal);
-        setup.halfmoves = if rng.bool() { 0 } else { rng.u32(80..100) };
-        exact += usize::from(check(&prover, &Game::new(from_setup(setup).unwrap())));
-    }
-    assert!(exact * 10 > count * 7, "{exact} of {count} in {ending}");
-}
-
 #[test]
 fn no_bound_contradicts_the_tables() {
-    sample("KPvKP", 400);
-    sample("KPPvK", 200);
+    let (mut rng, prover) = (fastrand::Rng::with_seed(13), Oracle::new(tables_of(3)));
+    for (ending, count) in [("KPvKP", 200), ("KPPvK", 100), ("KRvKP", 100), ("KBPvK", 50)] {
+        let mut exact = 0;
+        for _ in 0..count {
+            let position = random_position(&ending.parse().unwrap(), Color::from_white(rng.bool()), &mut rng);
+            let mut setup = position.to_setup(EnPassantMode::Legal);
+            setup.halfmoves = if rng.bool() { 0 } else { rng.u32(80..100) };
+            exact += usize::from(check(&prover, &Game::new(from_setup(setup).unwrap())));
+        }
+        assert!(exact * 10 > count * 7, "{exact} of {count} in {ending}");
+    }
 }
 
-/// The file has a seeded sample of KPPvKP and KPPPvK, with the results of the tables that the prover is denied here.
+/// The file has a seeded sample of five men, with the results of the tables that the prover is denied here.
 #[test]
 fn no_bound_contradicts_the_five_man_tables() {
-    let (lines, prover, mut exact) = (include_str!("../../tests/data/five-man-pawns.tsv").lines(), oracle(), 0);
+    let (lines, prover, mut exact) = (include_str!("../../tests/data/five-men.tsv").lines(), oracle(), 0);
     for line in lines.clone() {
         let (fen, result) = line.split_once('\t').unwrap();
         let truth = [Outcome::Loss, Outcome::Draw, Outcome::Win].into_iter().find(|truth| truth.to_string() == result);
-        let bounds = prove_within(&prover, &game(fen, ""), WORK).bounds;
+        let bounds = prover.ask(&game(fen, ""), &patience(WORK, 0)).bounds;
         assert!((bounds.at_least..=bounds.at_most).contains(&truth.unwrap()), "{bounds} in {line}");
         exact += usize::from(bounds.exact().is_some());
     }
-    assert!(exact * 10 > lines.count() * 8, "{exact}");
-}
-
-#[test]
-fn a_skirmish_proves_what_follows_when_both_sides_queen_or_a_queen_is_given() {
-    for fen in ["8/8/4k1P1/3pp2P/8/8/8/5K2 w", "2k5/2Pp4/8/1P3p2/7K/8/8/8 w"] {
-        let game = game(fen, "");
-        let proof = prove_among(&oracle(), &game, &game.position().legal_moves(), 10 * WORK, 0);
-        assert_eq!(proof.bounds, Outcome::Win.into(), "{fen}");
-    }
-}
-
-#[test]
-fn mirroring_a_grid_swaps_the_kings_and_turns_the_board() {
-    let mut rng = fastrand::Rng::with_seed(15);
-    let grid = grid::Grid::from_fn(|_| rng.u64(..).into());
-    let mirrored = grid.mirrored();
-    for (ours, theirs) in Square::ALL.into_iter().flat_map(|ours| Square::ALL.map(|theirs| (ours, theirs))) {
-        assert_eq!(grid.contains(ours, theirs), mirrored.contains(theirs.flip_vertical(), ours.flip_vertical()));
-    }
+    assert!(exact * 10 > lines.count() * 7, "{exact}");
 }
 
 #[test]
@@ -104,9 +131,9 @@ fn en_passant_and_stalemate_are_played_by_the_rules() {
         "8/8/8/8/Pp6/8/8/K6k b - a3",
         "8/2p5/8/1P6/8/8/5k2/7K b",
         "k7/2K5/8/8/1p6/8/P7/8 w",
-        "8/5P1k/5K2/8/8/8/8/8 w",
+        "7k/5P2/5K2/7p/8/8/8/8 w",
     ] {
-        check(&oracle(), &game(fen, ""));
+        assert!(check(&Oracle::new(tables_of(3)), &game(fen, "")), "{fen}");
     }
 }
 
@@ -120,7 +147,36 @@ fn fine_70_is_won_by_one_move_and_the_breakthrough_by_the_middle_pawn() {
     );
     let breakthrough = game("7k/ppp5/8/PPP5/8/8/8/7K w", "");
     let offer = parse_uci_move(breakthrough.position(), "b5b6").unwrap();
-    assert_eq!(prove_among(&oracle(), &breakthrough, &[offer], u64::MAX, 0).bounds, Outcome::Win.into());
+    assert_eq!(prove_among(&oracle(), &breakthrough, &[offer], u64::MAX).bounds, Outcome::Win.into());
+}
+
+/// The winner plays the first of the safest moves, and the loser at random among those that keep its men longest.
+#[test]
+fn a_proven_win_is_played_through_the_promotion_into_the_tables() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    for start in ["8/8/3k4/2p1p3/2P1P3/3K4/8/2B5 w - - 60 90", "8/8/1k6/1P6/2P5/3BK3/8/5b2 b"] {
+        let (oracle, mut game) = (oracle(), game(start, ""));
+        while men(game.position()) > 4 && !game.position().is_checkmate() {
+            let legal = if game.position().turn().is_white() {
+                let answer = oracle.ask(&game, &patience(u64::MAX, 0));
+                assert_eq!(
+                    (answer.bounds, answer.source),
+                    (Outcome::Win.into(), Some(Source::Prover)),
+                    "{}",
+                    fen(game.position())
+                );
+                answer.safest()[0]
+            } else {
+                let mut moves = game.position().legal_moves();
+                rng.shuffle(&mut moves);
+                moves.into_iter().max_by_key(|&legal| game.after(legal).position().capture_moves().is_empty()).unwrap()
+            };
+            game.play(legal);
+            assert!(!game.is_drawn_by_rule(true) && game.moves().len() < 400);
+        }
+        let for_white = |answer: Answer| game.position().turn().fold_wb(answer.bounds, -answer.bounds);
+        assert_eq!(for_white(oracle.ask(&game, &patience(0, 0))), Outcome::Win.into());
+    }
 }
 
 #[test]
@@ -135,6 +191,50 @@ fn a_win_that_the_clock_or_a_repetition_may_spoil_is_not_claimed() {
 }
 
 #[test]
+fn a_right_to_castle_is_never_taken_for_none() {
+    // Only castling saves the rook and mates.
+    let castling = game("8/8/8/8/8/8/6p1/R3K1k1 w Q", "");
+    let answer = prove_within(&Oracle::new(tables_of(3)), &castling, WORK);
+    let truth = oracle().ask(&castling, &patience(0, 0));
+    for proven in &answer.moves {
+        let due = truth.of(proven.legal).unwrap().bounds.at_least;
+        assert!((proven.bounds.at_least..=proven.bounds.at_most).contains(&due), "{proven:?}");
+    }
+    assert_eq!(answer.bounds, truth.bounds);
+}
+
+#[test]
+fn a_search_can_read_the_slices_that_are_ready() {
+    let (oracle, fine) = (oracle(), game("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w", ""));
+    let broken_in = game("8/2k5/3p4/p2P1K2/P2P1P2/8/8/8 b", "");
+    assert_eq!(oracle.peek_proof(broken_in.position()), None);
+    prove_within(&oracle, &fine, 10 * WORK);
+    assert_eq!(oracle.peek_proof(broken_in.position()), Some(Outcome::Loss));
+}
+
+#[test]
+fn the_proof_of_a_race_in_which_both_sides_queen_comes_back_from_the_cache_unless_its_files_are_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut options = TABLES.options();
+    options.cache = Some(folder.path().into());
+    let game = game("5K2/5P2/p7/8/6P1/8/7p/7k w", "");
+    let ask = |work| {
+        let patience = Patience { wait: Wait::Fully, ..patience(work, 0) };
+        Oracle::new(Tablebase::with_options(options.clone())).ask(&game, &patience).bounds.exact()
+    };
+    assert_eq!([ask(0), ask(u64::MAX), ask(0)], [None, Some(Outcome::Win), Some(Outcome::Win)]);
+    assert!(Cache::at(folder.path()).proofs().unwrap().0 > 0);
+    for file in std::fs::read_dir(folder.path()).unwrap().flatten() {
+        if file.file_name().to_string_lossy().contains(".proof.") {
+            let mut bytes = std::fs::read(file.path()).unwrap();
+            *bytes.last_mut().unwrap() ^= 1;
+            std::fs::write(file.path(), bytes).unwrap();
+        }
+    }
+    assert_eq!(ask(0), None);
+}
+
+#[test]
 fn past_a_limit_the_moves_are_open_and_the_cause_is_named() {
     let free = game("4k3/ppp5/8/8/8/8/5PPP/4K3 w", "");
     for (game, work, memory_mib, cause) in [
@@ -144,8 +244,7 @@ fn past_a_limit_the_moves_are_open_and_the_cause_is_named() {
     ] {
         let mut options = TABLES.options();
         options.memory_mib = memory_mib;
-        let tables = torres_tablebase::Tablebase::with_options(options);
-        let proof = prove_within(&Oracle::new(tables), game, work);
+        let proof = prove_within(&Oracle::new(Tablebase::with_options(options)), game, work);
         assert_eq!((proof.bounds, proof.open.clone()), (Bounds::OPEN, Some(cause)));
         assert_eq!(proof.safest().len(), proof.moves.len());
     }

@@ -6,11 +6,11 @@
 mod material;
 mod placement;
 pub mod row;
-mod shadows;
+pub mod shadows;
 mod slice;
 mod symmetry;
 
 pub use material::{MAX_MEN, Material, ParseMaterialError};
-pub use placement::Placement;
+pub use placement::{Man, Placement};
 pub use slice::{Location, Slice};
 pub use symmetry::{Symmetry, TRIANGLE, triangle_lane};

@@ -113,7 +113,15 @@ impl Access {
         Err(Error::Failed(format!("{key} cannot be read back from the cache")))
     }
 
-    /// The same for mate, if the table is open.
+    /// One table, which is solved if need be.
+    pub fn table(&self, key: Key) -> Result<Arc<Table>, Error> {
+        match self.store.find(key) {
+            Some(table) => Ok(table),
+            None => self.solve(key, |run| run.solve_all(&[key]).and_then(|()| run.get(key))),
+        }
+    }
+
+    /// The entry for mate, if its table is open.
     pub fn peek(&self, position: &Chess, attacker: Color) -> Option<Entry> {
         let Some(place) = Place::of(position, attacker) else { return Some(Entry::Plies(None)) };
         let table = self.store.peek(Key { slice: place.location.slice, metric: Metric::Dtm })?;

@@ -13,6 +13,7 @@ mod successors;
 mod vectors;
 mod workspace;
 
+pub use moves::{along_row, black_king_stuck};
 pub use retrograde::{Drawn, Job, Tables, solve};
 pub use successors::successors;
 pub use vectors::Vectors;

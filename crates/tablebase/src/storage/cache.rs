@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, Read},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -15,6 +15,8 @@ use super::{
 use crate::Material;
 
 const UNFINISHED: &str = "torres-unfinished-";
+/// Parts of proofs beyond the tables have names such as `KRPvKRP-a5h4-win.proof.v3`.
+const PROOF: &str = "proof";
 
 /// A folder of solved tables, which several processes may share.
 ///
@@ -40,7 +42,8 @@ pub struct CachedEnding {
 /// A file with the name of a table, of this version or a later one.
 struct Entry {
     path: PathBuf,
-    ending: Material,
+    /// `None` for a part of a proof.
+    ending: Option<Material>,
     bytes: u64,
     has_results: bool,
     used: SystemTime,
@@ -56,7 +59,7 @@ impl Cache {
     pub fn list(&self) -> io::Result<Vec<CachedEnding>> {
         let mut endings = BTreeMap::new();
         for Entry { ending, bytes, .. } in self.entries()?.into_iter().filter(|entry| is_table(&entry.path)) {
-            let ending = ending.normalized();
+            let Some(ending) = ending.map(|ending| ending.normalized()) else { continue };
             let order = (ending.men(), ending.to_string());
             let cached = endings.entry(order).or_insert(CachedEnding { ending, files: 0, bytes: 0 });
             (cached.files, cached.bytes) = (cached.files + 1, cached.bytes + bytes);
@@ -64,7 +67,14 @@ impl Cache {
         Ok(endings.into_values().collect())
     }
 
-    /// Deletes every table.
+    /// How many files hold proofs beyond the tables, and their size.
+    pub fn proofs(&self) -> io::Result<(usize, u64)> {
+        let mut proofs = self.entries()?;
+        proofs.retain(|entry| entry.ending.is_none() && is_table(&entry.path));
+        Ok((proofs.len(), proofs.iter().map(|entry| entry.bytes).sum()))
+    }
+
+    /// Deletes every table and proof.
     pub fn clear(&self) -> io::Result<()> {
         self.shrink_to(0).map(drop)
     }
@@ -146,6 +156,26 @@ impl Cache {
         }
     }
 
+    /// The path of a part of a proof, and its first line.
+    fn proof_file(&self, name: &str) -> (PathBuf, String) {
+        let name = format!("{name}.{PROOF}.v{VERSION}");
+        (self.folder.join(&name), format!("{MAGIC}{name}\n"))
+    }
+
+    /// In place of any that is there.
+    pub(super) fn save_proof(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let (path, title) = self.proof_file(name);
+        let _ = fs::remove_file(&path);
+        self.create(&path, |file| file.write_all(title.as_bytes()).and_then(|()| file.write_all(bytes)))
+    }
+
+    pub(crate) fn load_proof(&self, name: &str) -> io::Result<Vec<u8>> {
+        let (path, title) = self.proof_file(name);
+        let bytes = fs::read(&path)?;
+        let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        Ok(bytes.strip_prefix(title.as_bytes()).ok_or(io::ErrorKind::InvalidData)?.to_vec())
+    }
+
     /// Gives the file its name only once `fill` has filled it.
     fn create(&self, path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
@@ -163,10 +193,13 @@ impl Cache {
     }
 }
 
-/// The ending and the version, from a name such as `KRPvKR.dtm.v3` or, in version 2, `KRPvKR-b7.dtm.v2`.
-fn read_name(name: &str) -> Option<(Material, u32)> {
+/// The ending and the version, from a name such as `KRPvKR.dtm.v3` or, in version 2, `KRPvKR-b7.dtm.v2`. A proof has
+/// no ending.
+fn read_name(name: &str) -> Option<(Option<Material>, u32)> {
     let (stem, version) = name.rsplit_once(".v")?;
-    Some((stem.split(['-', '.']).next()?.parse().ok()?, version.parse().ok()?))
+    let is_proof = stem.rsplit_once('.').is_some_and(|(_, kind)| kind == PROOF);
+    let ending = if is_proof { None } else { Some(stem.split(['-', '.']).next()?.parse().ok()?) };
+    Some((ending, version.parse().ok()?))
 }
 
 fn first_bytes(file: File) -> io::Result<Vec<u8>> {

@@ -15,6 +15,7 @@ mod values;
 pub use cache::{Cache, CachedEnding};
 pub use key::{Key, Summary};
 pub use pages::Pages;
+pub use sides::always_whole;
 pub use store::{Keep, Reservation, Store};
 pub use table::{Damaged, Table};
 pub use values::{PLANES, Values, planes_of, plies_of, stored_value};

@@ -22,15 +22,21 @@ pub struct Sides {
     is_whole: ByColor<bool>,
 }
 
+/// By side to move: whether every table of the slice has all its positions.
+pub fn always_whole(slice: Slice) -> ByColor<bool> {
+    let is_small = slice.men_count() < MAX_MEN;
+    let has_pawn = |color| slice.pawns().any(|pawn| pawn.piece.color == color);
+    // Where either would do, the defender's positions compress better.
+    let black = is_small || has_pawn(Color::White) || !has_pawn(Color::Black);
+    ByColor { white: is_small || has_pawn(Color::Black), black }
+}
+
 impl Sides {
     pub fn new(Key { slice, metric }: Key, summary: &Summary, packing: Packing) -> Self {
         // One ply cannot tell a win in 101 plies from one in 100, if all that it sees is results.
         let has_cursed_wins = metric == Metric::Wdl && summary.has_slow_wins();
-        let keeps_both = packing == Packing::Planes || slice.men_count() < MAX_MEN || has_cursed_wins;
-        let has_pawn = |color| slice.pawns().any(|pawn| pawn.piece.color == color);
-        // Where either would do, the defender's positions compress better.
-        let black = keeps_both || has_pawn(Color::White) || !has_pawn(Color::Black);
-        Self { slice, is_whole: ByColor { white: keeps_both || has_pawn(Color::Black), black } }
+        let keeps_both = packing == Packing::Planes || has_cursed_wins;
+        Self { slice, is_whole: always_whole(slice).map(|is_whole| is_whole || keeps_both) }
     }
 
     /// The words of a row that are held, as the squares of its first mover.

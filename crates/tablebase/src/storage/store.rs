@@ -219,6 +219,14 @@ impl Store {
         cache.save(key, bytes).inspect_err(|error| log::warn!("cannot write {key}: {error}")).is_ok()
     }
 
+    pub fn save_proof(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let Some(folder) = self.options().cache else { return Ok(()) };
+        Cache::at(folder).save_proof(name, bytes)?;
+        lock(&self.cache_use).written_since += bytes.len() as u64;
+        self.trim_cache();
+        Ok(())
+    }
+
     /// A table that counts against the budget, but that only its holder can find.
     pub fn in_memory(&self, key: Key, summary: Summary, pages: &dyn Pages, cancel: &Cancel) -> Result<Table, Error> {
         let (format, bytes) = Format::encode(key, Packing::Planes, summary, pages, cancel)?;
@@ -266,6 +274,10 @@ impl Store {
         self.room_for(reserved)?;
         self.evict();
         Ok(reservation)
+    }
+
+    pub fn reserved_bytes(&self) -> usize {
+        self.reserved_bytes.load(Relaxed)
     }
 
     /// How many evicted tables have had to be given up for good, because they were not in the cache.

@@ -1,4 +1,4 @@
-//! Proofs and maps of pawn endings, through the binary.
+//! Proofs and maps beyond the tables, through the binary.
 
 mod common;
 
@@ -20,14 +20,33 @@ fn probe_gives_a_result_only_where_it_is_proven() {
     for entry in open["moves"].as_array().unwrap() {
         assert_eq!(json!([entry["result"], entry["at_least"], entry["at_most"]]), json!([null, "loss", "win"]));
     }
-    assert!(stdout(&["probe", FINE_70, "--proof-time", "0"]).contains("the time for the proof ran out"));
-    assert!(refusal(&["probe", FINE_70, "--pgn"]).contains("mate distance"));
+    assert!(stdout(&["probe", FINE_70, "--proof-time", "0"]).contains("a proof would take more time. --proof-time"));
+    assert!(refusal(&["probe", FINE_70, "--pgn"]).contains("needs a distance"));
+}
+
+#[test]
+fn probe_proves_six_men_with_pieces_and_marks_an_estimate_as_one() {
+    let wrong_bishop = json(&["probe", "7k/8/8/6KP/7P/7P/4B3/8 w"]);
+    assert_eq!(
+        json!([wrong_bishop["moves"][0]["result"], wrong_bishop["moves"][0]["source"]]),
+        json!(["draw", "prover"])
+    );
+    assert!(wrong_bishop["moves"][0].get("estimate").is_none());
+    let hanging_queen = "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq";
+    let best = &json(&["probe", hanging_queen])["moves"][0];
+    assert_eq!(json!([best["san"], best["result"], best["best"]]), json!(["Nxh4", null, false]));
+    assert!(best["estimate"].as_i64().unwrap() > 500);
+    let text = stdout(&["probe", hanging_queen]);
+    assert!(
+        text.contains("Estimate") && text.contains("proves nothing") && text.contains("up to three pieces"),
+        "{text}"
+    );
 }
 
 #[test]
 fn the_engine_plays_a_proven_win_that_its_search_cannot_see() {
     let mut engine = Live::start();
-    engine.ask(&format!("position fen {FINE_70}\ngo infinite"), "info string the pawn ending is a proven win");
+    engine.ask(&format!("position fen {FINE_70}\ngo infinite"), "info string the ending is a proven win");
     assert!(engine.ask("stop", "bestmove").contains("bestmove a1b1"));
     let kept = engine.ask("go depth 1", "bestmove");
     assert!(kept.contains("score cp 199") && kept.contains("bestmove a1b1"), "{kept}");
@@ -65,7 +84,7 @@ fn map_prints_text_json_and_boards() {
     assert_eq!(scratch.read("map.html").matches("<figure").count(), 5);
     assert!(stdout(&["map", fen, "--man", "E3"]).contains("White's pawn from e3 on each square"));
     assert!(refusal(&["map", fen, "--man", "h5"]).contains("no man on h5"));
-    assert!(refusal(&["map", "r3k3/8/8/3N4/8/8/P4PPP/4K3 w"]).contains("at most 5"));
+    assert!(refusal(&["map", "r3k2r/8/8/3N4/8/8/P4PPP/4K2R w"]).contains("at most 5"));
 }
 
 #[test]
