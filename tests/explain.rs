@@ -43,7 +43,6 @@ fn bad_requests_name_their_cause() {
         (&["explain", "k1R5/8/K7/8/8/8/8/8 b"], "game is over"),
         (&["explain", MATE_IN_15, "--engine", "no-such-engine"], "no-such-engine"),
         (&["explain", MATE_IN_15, "--library", "no-such-library"], "no-such-library"),
-        (&["probe", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w"], "men"),
         (&["probe", "8/8/8"], "FEN"),
     ] {
         let message = refusal(arguments);

@@ -56,12 +56,13 @@ fn a_bad_line_gets_an_error_in_its_place() {
     let output = run(&["probe", "--file", &scratch.write("mixed.epd", lines.join("\n"))]);
     let listings = answers(&output.stdout);
     assert_eq!(listings[0]["id"], "first");
-    for (index, cause) in [(1, "cannot use the FEN"), (2, "'black'"), (3, "32 men")] {
+    for (index, cause) in [(1, "cannot use the FEN"), (2, "'black'")] {
         assert!(listings[index]["error"].as_str().unwrap().contains(cause), "{}", listings[index]);
         assert_eq!(listings[index]["line"], index + 1);
     }
+    assert!(listings[3]["open"] == "tables" && listings[3]["moves"][0]["estimate"].is_i64(), "{}", listings[3]);
     assert_eq!(listings[4]["moves"], listings[0]["moves"]);
-    assert!(!output.status.success() && text(&output.stderr).contains("3 of 5 lines"));
+    assert!(!output.status.success() && text(&output.stderr).contains("2 of 5 lines"));
     assert!(refusal(&["probe", "--file", &scratch.write("empty.epd", "A title\n")]).contains("no position"));
 }
 

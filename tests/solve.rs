@@ -159,7 +159,7 @@ fn with_six_men_and_a_clock_the_ending_that_comes_next_is_solved_on_the_opponent
 }
 
 #[test]
-fn a_budget_too_small_or_a_cap_on_the_men_leaves_the_move_to_the_search() {
+fn a_budget_too_small_or_a_cap_on_the_men_does_not_cost_the_move() {
     let go = |option: &str| {
         let setup = format!("setoption name CachePath value off\nsetoption name {option}");
         Live::start().ask(&format!("{setup}\nposition fen 7k/8/6K1/8/8/8/n7/RR6 w - - 0 1\ngo mate 1"), "bestmove")
@@ -170,8 +170,9 @@ fn a_budget_too_small_or_a_cap_on_the_men_leaves_the_move_to_the_search() {
         "{output}"
     );
     let output = go("TableMen value 4");
-    assert!(!output.contains("info string") && output.contains("bestmove b1b8"), "{output}");
-    assert!(refusal(&["probe", "7k/8/6K1/8/8/8/n7/RR6 w", "--men", "4"]).contains("at most 4"));
+    assert!(!output.contains("solving") && output.contains("bestmove b1b8"), "{output}");
+    let capped = stdout(&["probe", "7k/8/6K1/8/8/8/n7/RR6 w", "--men", "4", "--proof-time", "0"]);
+    assert!(capped.contains("* Rb8#") && !capped.contains("Mate in"), "{capped}");
 }
 
 #[test]

@@ -56,6 +56,13 @@ impl Knowledge {
         let position = game.position();
         let detail = if men(position) <= QUICK_MEN { Detail::Mates } else { Detail::Results };
         let patience = Patience { thoroughness: 0, ..Self::patience(job, detail) };
+        if self.is_long_solve(position) {
+            // A proof of more men may have led here.
+            let answer = self.full.ask(game, &Patience { wait: Wait::Never, ..patience.clone() });
+            if answer.bounds.exact().is_some() {
+                return Ok((answer, &self.full));
+            }
+        }
         if self.is_for_prover(position) {
             let answer = self.quick.ask(game, &Patience { proof_time: PROOF_TIME / 4, ..patience.clone() });
             if answer.bounds.exact().is_some() {

@@ -145,6 +145,7 @@ pub fn deepen(
         fifty_move_rule: task.oracle.fifty_move_rule(),
         oracle: answer.is_some().then_some(task.oracle),
         uses_results: guide.as_ref().is_none_or(Guide::lacks_distances),
+        uses_proofs: !settings.proof_time.is_zero() && answer.is_some_and(|answer| answer.bounds.exact().is_none()),
         noise: strength.map_or(Noise::default(), |strength| strength.noise),
     };
     let budget = task.budget.map(|budget| budget.after(signals.spent().unwrap_or_default()));

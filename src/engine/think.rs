@@ -1,5 +1,7 @@
 //! The engine: its settings, and what it keeps from move to move.
 
+use std::time::Duration;
+
 use shakmaty::{Chess, Move};
 use torres_oracle::{Answer, Obstacle, Oracle, Patience, Wait};
 use torres_rules::Game;
@@ -148,7 +150,7 @@ impl Engine {
 
     /// The search's best `count` moves, with no long solve and no proof. The game must have a legal move.
     pub fn estimate(&mut self, game: &Game, limits: &Limits, count: usize) -> Vec<Record> {
-        let settings = Settings { lines: count, ..self.settings.clone() };
+        let settings = Settings { lines: count, proof_time: Duration::ZERO, ..self.settings.clone() };
         let signals = Signals::until(&limits.stop);
         let task = Task::new(game, &self.oracle, &settings, limits, &signals, Reporter::new(&|_| ()));
         let patience = Patience { stop: limits.stop.clone(), ..Patience::for_tables(Wait::Briefly) };

@@ -55,6 +55,8 @@ pub struct Request<'a> {
     pub oracle: Option<&'a Oracle>,
     /// Whether a result with no mate distance ends a line. Where the root is won already, that would hide the mate.
     pub uses_results: bool,
+    /// The same for a result that the prover has ready.
+    pub uses_proofs: bool,
     pub noise: Noise,
 }
 
@@ -71,6 +73,7 @@ impl<'a> Request<'a> {
             fifty_move_rule: true,
             oracle: None,
             uses_results: true,
+            uses_proofs: false,
             noise: Noise::default(),
         }
     }

@@ -51,7 +51,7 @@ impl<'a> Tables<'a> {
         let oracle = self.request.oracle?;
         let wdl = if depth >= CACHE_DEPTH { oracle.wdl_at_hand(position) } else { oracle.peek_wdl(position) };
         let outcome = wdl.map(|wdl| Outcome::of(wdl, self.request.fifty_move_rule));
-        let outcome = outcome.or_else(|| oracle.peek_proof(position))?;
+        let outcome = outcome.or_else(|| self.request.uses_proofs.then(|| oracle.peek_proof(position)).flatten())?;
         if position.is_checkmate() {
             return None;
         }

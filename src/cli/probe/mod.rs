@@ -13,7 +13,10 @@ use torres_oracle::{DEFAULT_PROOF_TIME, Detail, Oracle, Patience, Wait};
 use torres_rules::{Game, pgn::game_from_line};
 use torres_tablebase::Dtm;
 
-use self::listing::{Listing, has_distance};
+use self::{
+    listing::{Listing, has_distance},
+    question::Question,
+};
 use super::common::{Fallible, ProofArguments, SyzygyArguments, TableArguments, VariantArguments, print, print_json};
 use crate::engine::{Engine, Record, Settings, play_on};
 
@@ -42,6 +45,9 @@ pub struct Arguments {
     /// Prove the results alone, which is much quicker with five men, and give no mate distances
     #[arg(long, conflicts_with = "pgn")]
     no_mate: bool,
+    /// Where the result stays open, do not search for estimates
+    #[arg(long, conflicts_with = "pgn")]
+    no_estimates: bool,
     /// Let a game run past fifty moves, as in studies
     #[arg(long)]
     no_fifty_move_rule: bool,
@@ -63,17 +69,16 @@ pub fn run(arguments: &Arguments) -> Fallible {
         proof_time: if arguments.pgn { Duration::ZERO } else { arguments.proof.time_or(DEFAULT_PROOF_TIME) },
         ..Patience::for_tables(Wait::Fully)
     };
+    let question = Question { oracle: &oracle, patience, wants_estimates: !arguments.no_estimates };
     match arguments.file.as_deref().or((arguments.fen == ["-"]).then_some(Path::new("-"))) {
         Some(_) if arguments.pgn => return Err("--pgn takes one position".into()),
-        Some(path) if arguments.tables.has_own_cap() => {
-            return file::run(&oracle, &patience, arguments.variant.mode(), path);
-        }
-        Some(path) => return file::run_uncapped(&oracle, &patience, arguments.variant.mode(), path),
+        Some(path) if arguments.tables.has_own_cap() => return file::run(&question, arguments.variant.mode(), path),
+        Some(path) => return file::run_uncapped(&question, arguments.variant.mode(), path),
         None => {}
     }
     let game = Game::new(arguments.variant.position(&arguments.fen.join(" "))?);
-    let mut answer = question::ask(&oracle, &game, &patience)?;
-    let engine = Engine::with_settings(oracle, Settings { lines: usize::MAX, ..Settings::default() });
+    let mut answer = question.ask(&game)?;
+    let engine = Engine::with_settings(oracle.clone(), Settings { lines: usize::MAX, ..Settings::default() });
     let records = engine.list(&game, &mut answer)?.records;
     if arguments.pgn {
         if !answer.moves.is_empty() && !answer.moves.iter().any(has_distance) {
@@ -81,7 +86,7 @@ pub fn run(arguments: &Arguments) -> Fallible {
         }
         return print(best_game(&game, records.first(), engine.oracle()));
     }
-    let listing = Listing::new(game.position(), &answer, records, question::estimates(engine.oracle(), &game, &answer));
+    let listing = Listing::new(game.position(), &answer, records, question.estimates(&game, &answer));
     if arguments.json { print_json(&listing.json(None)) } else { print(listing.text()) }
 }
 

@@ -19,7 +19,8 @@ const NATURAL: u32 = 1_500;
 /// The `answer` is about all the moves of the game, which is not over.
 pub fn reply(game: &Game, answer: &Answer, oracle: &Oracle, rng: &mut fastrand::Rng, job: &Job<'_>) -> Move {
     if !answer.knows_every_move() {
-        let limits = Limits { nodes: Some(NODES), stop: job.stop.clone(), ..Limits::default() };
+        let moves = if answer.bounds.at_least > Outcome::Loss { answer.safest() } else { Vec::new() };
+        let limits = Limits { moves, nodes: Some(NODES), stop: job.stop.clone(), ..Limits::default() };
         return Engine::new(oracle.clone()).estimate(game, &limits, 1)[0].first();
     }
     let best = &answer.moves[0];

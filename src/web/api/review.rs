@@ -106,6 +106,9 @@ struct Reviewed {
     pgn: Vec<u8>,
 }
 
+/// A passage that is being judged, with the game before each of its moves.
+type Begun = (Vec<Game>, Pending);
+
 struct Review<'a> {
     context: &'a Context,
     store: &'a Store,
@@ -115,11 +118,11 @@ struct Review<'a> {
 }
 
 impl Review<'_> {
-    fn take(&mut self, passage: Vec<Judged>) -> Result<(), Failure> {
-        for judged in passage {
-            let (Judged { ply, position, remark, .. }, sign) = (&judged, judged.ply.mover.fold_wb(1.0, -1.0));
+    fn take(&mut self, (games, pending): Begun) -> Result<(), Failure> {
+        for (game, judged) in games.iter().zip(pending.wait()?) {
+            let (Judged { ply, remark, .. }, sign) = (&judged, judged.ply.mover.fold_wb(1.0, -1.0));
             if remark.as_ref().is_some_and(|remark| remark.grade > Grade::Inaccuracy) {
-                self.store.note_mistake(&Game::new(position.clone()), ply.legal, &self.source, false)?;
+                self.store.note_mistake(game, ply.legal, &self.source, false)?;
             }
             self.context.send(&Part::Move {
                 ply: ply.number,
@@ -136,17 +139,18 @@ impl Review<'_> {
 
     fn run(&mut self, line: &MainLine, sides: ByColor<bool>) -> Result<(), Failure> {
         let explainers = Explainer::team(&self.context.knowledge.full, REVIEW_PROOF_TIME);
-        let (threads, mut pending) = (explainers.len(), VecDeque::<Pending>::new());
+        let (threads, mut pending) = (explainers.len(), VecDeque::<Begun>::new());
         let team = Team::start(explainers, &self.context.job.stop)?;
         for passage in passages(line) {
             if pending.len() == threads
                 && let Some(oldest) = pending.pop_front()
             {
-                self.take(oldest.wait()?)?;
+                self.take(oldest)?;
             }
-            pending.push_back(team.begin(passage, Scope { sides, searches: true, marks_slower: false }));
+            let games = passage.iter().map(|step| step.game.clone()).collect();
+            pending.push_back((games, team.begin(passage, Scope { sides, searches: true, marks_slower: false })));
         }
-        pending.into_iter().try_for_each(|passage| self.take(passage.wait()?))
+        pending.into_iter().try_for_each(|passage| self.take(passage))
     }
 }
 

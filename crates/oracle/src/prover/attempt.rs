@@ -189,7 +189,6 @@ impl<'a> Attempt<'a> {
         scope.solves_five_men = scope.solves_five_men && effort.wants_five_men();
         let by_tables = Node::by_tables(slice, claim.goal, scope, turn, effort);
         let node = by_tables.unwrap_or_else(|| Node::new(slice.clone(), claim.goal, scope));
-        let start0 = std::time::Instant::now();
         let plan = Plan::new(effort, most_work).of(self.store, vec![(node.clone(), turn)])?;
         let work = plan.work();
         if node.scope.solves_five_men {
@@ -198,11 +197,7 @@ impl<'a> Attempt<'a> {
         let plane = plan.run(self.store)?.remove(0);
         let has_passed = points.iter().any(|&point| reaches(&plane, claim.goal, point));
         if work > 0 {
-            log::info!(
-                "{claim:?} in {node}, {stage:?}: {has_passed}, after work of {work} in {:?}, {} MiB",
-                start0.elapsed(),
-                self.store.bytes() >> 20
-            );
+            log::debug!("{claim:?} in {node}, {stage:?}: {has_passed}, after work of {work}");
         }
         if has_passed && node.scope.hope == Hope::None {
             self.recall(*claim);

@@ -145,7 +145,9 @@ impl Effort {
     pub(super) fn has_table(&self, slice: &Slice, scope: Scope) -> bool {
         let solved_men = if self.wait == Wait::Never { INSTANT_MEN } else { QUICK_MEN };
         slice.men() <= self.most_table_men
-            && (slice.men() <= solved_men || scope.solves_five_men || self.is_at_hand(slice))
+            && (slice.men() <= solved_men
+                || scope.solves_five_men && self.wait == Wait::Fully
+                || self.is_at_hand(slice))
     }
 
     pub(super) fn needs_long_solve(&self, slice: &Slice) -> bool {
@@ -222,9 +224,13 @@ impl Effort {
         self.most_work.load(Relaxed).saturating_sub(self.spent()).min(by_time)
     }
 
+    pub(super) fn count(&self, work: u64) {
+        self.spent_work.fetch_add(work, Relaxed);
+    }
+
     /// Counts work, after which this share of a plan is `done`.
     pub(super) fn spend(&self, work: u64, done: f64) -> Result<(), Shortfall> {
-        self.spent_work.fetch_add(work, Relaxed);
+        self.count(work);
         if let Some(watch) = &self.watch {
             watch(Some(done));
         }

@@ -135,7 +135,7 @@ impl<'a> Ledger<'a> {
                 drawn.extend(case.drawn.iter().filter_map(point_of));
             }
         }
-        let distances = plies_to_win(store, effort, &node, &points, &drawn)?;
+        let distances = plies_to_win(store, effort, &node.with_exits(), &points, &drawn)?;
         self.measured.push(node);
         for (index, plies) in indices.into_iter().zip(distances) {
             if let Some(plies) = plies.filter(|&plies| plies <= self.cases[index].plies_left) {

@@ -39,8 +39,13 @@ impl Node {
         } else if is_readable(slice, turn) {
             return Some(Self { slice: slice.clone(), goal, scope: Scope::TABLE });
         }
-        let scope = Scope { ration: UNRATIONED, solves_five_men: scope.solves_five_men, ..Scope::NARROWEST };
+        let scope = Scope { solves_five_men: scope.solves_five_men, ..Scope::INTO_TABLES };
         (slice.movers() == slice.pieces.len()).then(|| Self::new(slice.clone(), goal, scope))
+    }
+
+    /// Itself or, in place of a table, one that is solved from its exits.
+    pub fn with_exits(&self) -> Self {
+        if self.is_table() { Self::new(self.slice.clone(), self.goal, Scope::INTO_TABLES) } else { self.clone() }
     }
 
     pub fn is_table(&self) -> bool {

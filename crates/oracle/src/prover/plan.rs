@@ -16,6 +16,7 @@ use super::{
 
 /// About what a step takes while it waits in a plan.
 const STEP_BYTES: usize = 512;
+const PLANNING_WORK: u64 = 4;
 /// The threads get this much work each between two looks at the memory.
 const BATCH_WORK: u64 = 40_000;
 /// Less work than this is done before other threads could wake.
@@ -86,6 +87,7 @@ impl<'a> Plan<'a> {
 
     fn add(&mut self, store: &mut Store, node: Node) -> Result<u32, Shortfall> {
         self.work += work(&node, self.effort);
+        self.effort.count(PLANNING_WORK);
         if self.work > self.most_work || self.steps.len().is_multiple_of(256) && self.effort.is_stopped() {
             return Err(Shortfall::Time);
         } else if working_bytes(&node) + 2 * STEP_BYTES * self.steps.len() > self.effort.bytes() {

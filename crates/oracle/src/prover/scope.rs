@@ -64,6 +64,8 @@ impl Scope {
         solves_five_men: false,
         hope: Hope::None,
     };
+    /// Enough for a slice whose exits all lead into the tables.
+    pub const INTO_TABLES: Self = Self { ration: UNRATIONED, ..Self::NARROWEST };
     /// Marks a slice that is read from the tables.
     pub const TABLE: Self = Self { movers: u8::MAX, ..Self::NARROWEST };
 
