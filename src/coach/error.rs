@@ -17,7 +17,7 @@ pub enum CoachError {
     #[error("the game is over in this position")]
     GameOver,
     #[error(
-        "Torres cannot prove this position's result, so it cannot set a goal. It can with five men or fewer, and in many pawn endings"
+        "Torres cannot prove this position's result, so it cannot set a goal. It can with five men or fewer, and often with more pawns"
     )]
     NoGoal,
     #[error("{0} has no quiet position with that goal; try the other")]

@@ -164,6 +164,15 @@ fn a_review_sends_each_move_and_keeps_the_mistakes_once() {
 }
 
 #[test]
+fn a_review_marks_a_repetition_that_gives_the_win_away_but_keeps_no_position_for_it() {
+    let client = Client::new();
+    let file = "[FEN \"8/8/8/4k3/8/8/8/KR6 w - - 0 1\"]\n\n1. Rb2 Kd5 2. Rb1 Ke5 3. Rb2 Kd5 4. Rb1 Ke5 *\n";
+    let (parts, _) = client.job("review/0/white", file).unwrap();
+    assert_eq!(parts[7]["mark"], "??");
+    assert_eq!(client.overview()["due"], json!([]));
+}
+
+#[test]
 fn jobs_are_limited_and_can_be_stopped() {
     let (jobs, knowledge) = (Jobs::default(), Knowledge::new(oracle()));
     let endless = |context: &jobs::Context| {
