@@ -26,6 +26,11 @@ def program(name: str) -> Path:
     return Path(found).absolute()
 
 
+def peak_mib(pid: int) -> float:
+    """Of a process that still runs."""
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+
 def whole(command: Sequence[str | Path], folder: Path | None = None) -> Run:
     """From before the process starts until it has ended."""
     start = time.perf_counter()
@@ -50,8 +55,7 @@ def until(engine: Path, commands: str, answer: str) -> Run:
             output += line
             if line.startswith(answer):
                 seconds = time.perf_counter() - start
-                peak = Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]
-                return Run(seconds, int(peak) / 1024, output)
+                return Run(seconds, peak_mib(process.pid), output)
     raise SystemExit(f"{engine} never said {answer}")
 
 

@@ -8,7 +8,7 @@ from collections import Counter
 import chess
 import chess.engine
 
-from measure import program
+from measure import peak_mib, program
 from positions import random_position
 
 ANNOUNCEMENT = "the ending is a proven "
@@ -89,9 +89,10 @@ def main() -> int:
                 kinds["with pieces"] += board.occupied != board.pawns | board.kings
                 if result not in (due, "win"):
                     print(f"a {result} from a proven {due}: {board.fen()}", flush=True)
+        peak = peak_mib(torres.transport.get_pid())
     for due, tally in results.items():
         print(f"{tally.total()} proven {due}s ended as {dict(tally)}")
-    print(dict(sorted(kinds.items())))
+    print(dict(sorted(kinds.items())), f"Torres took at most {peak:.0f} MiB")
     return int(results["win"]["win"] < args.games or results["draw"]["loss"] > 0)
 
 

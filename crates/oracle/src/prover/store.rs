@@ -17,6 +17,8 @@ use super::{
 const ENTRY_BYTES: usize = 256;
 /// Planes of this size or more are dropped before any that are smaller.
 const LARGE_BYTES: usize = 8 << 20;
+/// Once this much has been dropped, it is handed back to the system.
+const TRIMMED_BYTES: usize = 4 << 20;
 
 struct Entry {
     scope: Scope,
@@ -41,6 +43,25 @@ pub struct Store {
 /// Whether a node's plane says that the point reaches the goal.
 pub fn reaches(plane: &Plane, goal: Goal, point: Point) -> bool {
     plane.contains(point) != (point.turn == goal.us())
+}
+
+/// glibc keeps what is freed for the thread that allocated it. Each proof has new threads, so without this a long
+/// session would grow to several times its budget.
+fn hand_back(dropped_bytes: usize) {
+    if dropped_bytes >= TRIMMED_BYTES {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: it touches only memory that is free, under the allocator's own locks.
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.entries = FxHashMap::default();
+        hand_back(self.bytes);
+    }
 }
 
 impl Store {
@@ -80,7 +101,7 @@ impl Store {
         let idle = self.entries.values().flatten().filter(|entry| is_idle(entry));
         let mut idle = Vec::from_iter(idle.map(|entry| (order(entry), entry.bytes())));
         idle.sort_unstable();
-        let mut last = None;
+        let (before, mut last) = (self.bytes, None);
         for (order, size) in idle {
             if self.bytes <= bytes - bytes / 8 {
                 break;
@@ -93,6 +114,7 @@ impl Store {
             !entries.is_empty()
         });
         self.bytes = self.entries.values().flatten().map(Entry::bytes).sum();
+        hand_back(before.saturating_sub(self.bytes));
     }
 
     /// The nodes that prove the claim for a position, were it without rights to castle and to take en passant. Each
