@@ -24,5 +24,5 @@ pub use obstacle::Obstacle;
 pub use oracle::Oracle;
 pub use patience::{DEFAULT_PROOF_TIME, Detail, Patience, QUICK_MEN, Wait};
 pub use positions::Results;
-pub use prover::is_provable;
+pub use prover::{MOST_PROVEN_PIECES, is_provable};
 pub use syzygy::{NoFiles, Syzygy};

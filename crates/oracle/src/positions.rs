@@ -110,6 +110,16 @@ impl Oracle {
         self.files_for(position)?.result(position)
     }
 
+    /// The most men of a position that the tables or the files have.
+    pub fn most_men(&self) -> usize {
+        self.files.as_ref().map_or(0, |files| files.most_men()).max(MAX_MEN)
+    }
+
+    /// Whether [`Self::peek_proof`] has anything to read now.
+    pub fn has_proofs(&self) -> bool {
+        self.prover.has_proofs()
+    }
+
     /// The result by the prover's slices that are ready, which is quick enough for a search too.
     pub fn peek_proof(&self, position: &Chess) -> Option<Outcome> {
         self.prover.peek(position)

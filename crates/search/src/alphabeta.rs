@@ -2,17 +2,15 @@
 
 use arrayvec::ArrayVec;
 use once_cell::sync::Lazy;
-use shakmaty::{Move, Position};
 
 use super::{
-    exchange::wins_at_least,
     history::Arrival,
-    node::{Node, is_noisy},
+    node::{Move16, Node},
     picker::Picker,
     request::{MATE, MATE_BOUND, MAX_EVALUATION, MAX_PLY, is_decisive},
     searcher::{Searcher, Stopped},
     tables::Known,
-    transposition::{Bound, Entry, code},
+    transposition::{Bound, Entry},
 };
 
 /// Reductions are counted in this many parts of a ply.
@@ -80,12 +78,12 @@ impl Searcher<'_> {
         }
         self.enter(node, ply)?;
         let circumstantial = self.circumstantial;
-        if self.frames[ply].excluded != 0 {
+        if self.frames[ply].excluded != Move16::NONE {
             return self.expand(node, visit, circumstantial);
         } else if let Some(value) = self.known_value(node, visit) {
             return Ok(value);
         }
-        let Some(result) = self.tables.result(&node.position, depth, ply) else {
+        let Some(result) = self.tables.result(node, depth, ply) else {
             return self.expand(node, visit, circumstantial);
         };
         // A result with no mate distance would hide a quick mate, so near the root it is only a bound.
@@ -102,8 +100,9 @@ impl Searcher<'_> {
 
     /// The value of a position that neither the rules nor a table decide.
     fn expand(&mut self, node: &Node, mut visit: Visit, circumstantial: u64) -> Result<i32, Stopped> {
-        let (position, Visit { ply, beta, .. }) = (&node.position, visit);
-        let is_whole = self.frames[ply].excluded == 0;
+        let Visit { ply, beta, .. } = visit;
+        let is_whole = self.frames[ply].excluded == Move16::NONE;
+        let evaluation = self.evaluation(node, ply);
         let entry = self.recall(node, ply);
         if let Some(entry) = entry.filter(|entry| entry.depth >= visit.depth && entry.settles(beta))
             && is_whole
@@ -112,14 +111,12 @@ impl Searcher<'_> {
             return Ok(entry.value);
         }
 
-        let in_check = position.is_check();
-        let evaluation = if in_check { 0 } else { self.evaluation(node, entry) };
-        let standing = (!in_check).then(|| self.corrected(position, evaluation));
+        let standing = (!node.is_check()).then(|| self.corrected(node, evaluation));
         let earlier = ply.checked_sub(2).and_then(|ply| self.frames[ply].standing);
         let was_principal = visit.is_principal() || entry.is_some_and(|entry| entry.was_principal);
         let outlook = Outlook { entry, standing, is_improving: standing > earlier, was_principal };
         self.frames[ply].standing = standing;
-        self.frames[ply + 1].killer = 0;
+        self.frames[ply + 1].killer = Move16::NONE;
         if is_whole
             && visit.may_prune(node)
             && let Some(value) = self.prune_node(node, visit, outlook)?
@@ -127,20 +124,22 @@ impl Searcher<'_> {
             return Ok(value);
         }
         // Internal iterative reduction.
-        if visit.depth >= 4 && (visit.is_principal() || visit.is_cut) && entry.is_none_or(|entry| entry.best == 0) {
+        if visit.depth >= 4
+            && (visit.is_principal() || visit.is_cut)
+            && entry.is_none_or(|entry| entry.best == Move16::NONE)
+        {
             visit.depth -= 1;
         }
 
         let (value, best) = self.search_moves(node, visit, outlook)?;
         if is_whole {
             let bound = if value >= beta { Bound::Lower } else { best.map_or(Bound::Upper, |_| Bound::Exact) };
-            let found =
-                Entry { best: best.map_or(0, code), value, evaluation, depth: visit.depth, bound, was_principal };
+            let found = Entry { best: best.unwrap_or(Move16::NONE), value, depth: visit.depth, bound, was_principal };
             self.remember(node, ply, circumstantial, found);
             if let Some(standing) = standing.filter(|&standing| found.settles(standing) && !is_decisive(value))
-                && !best.is_some_and(is_noisy)
+                && !best.is_some_and(|best| node.is_noisy(best))
             {
-                self.history.correct(position, value - standing, visit.depth);
+                self.history.correct(node, value - standing, visit.depth);
             }
         }
         Ok(value)
@@ -157,7 +156,7 @@ impl Searcher<'_> {
         } else if beta < ply as i32 - MATE {
             return Some(beta);
         }
-        match self.tables.distance(&node.position, ply) {
+        match self.tables.distance(node, ply) {
             Some(Known::Exactly(value)) => return Some(value),
             Some(Known::Likely(_)) => self.circumstantial += 1,
             None => {}
@@ -186,11 +185,12 @@ impl Searcher<'_> {
         }
         // Null move pruning. With only pawns, or next to no men, passing would often be the best move.
         let may_pass = ply >= self.null_move_from && self.frames[ply - 1].played != Arrival::NONE;
-        let has_moves_to_spare = node.has_piece() && node.position.board().occupied().count() > 5;
+        let has_moves_to_spare = node.has_piece() && node.men > 5;
         if depth < 3 || estimate < beta || !may_pass || !has_moves_to_spare {
             return Ok(None);
         }
-        let Some(passed) = node.after_null_move() else { return Ok(None) };
+        let passed = node.after_null_move();
+        self.shared.hash.prefetch(passed.key);
         let reduced = depth - 4 - depth / 3 - ((estimate - beta) / 200).min(3);
         self.frames[ply].played = Arrival::NONE;
         self.frames[ply].double_extensions = self.frames[ply - 1].double_extensions;
@@ -199,7 +199,7 @@ impl Searcher<'_> {
             return Ok(None);
         }
         // Zugzwang is common once few pieces are left, so there a search with real moves must agree.
-        let pieces = (node.position.us() & !node.position.board().pawns()).count() - 1;
+        let pieces = node.pieces(node.turn).count();
         if self.null_move_from == 0 && depth >= if pieces <= 2 { 8 } else { 14 } {
             self.null_move_from = ply + 1 + 3 * reduced.max(0) as usize / 4;
             let verified = self.search(node, Visit { depth: reduced.max(1), is_cut: false, ..visit });
@@ -217,25 +217,25 @@ impl Searcher<'_> {
         node: &Node,
         mut visit: Visit,
         outlook: Outlook,
-    ) -> Result<(i32, Option<Move>), Stopped> {
-        let (position, Visit { depth, ply, beta, .. }) = (&node.position, visit);
-        let mut moves = position.legal_moves();
-        if moves.is_empty() {
-            return Ok((if outlook.standing.is_none() { ply as i32 - MATE } else { 0 }, None));
-        }
-        let (us, previous, excluded) = (position.turn(), self.previous(ply), self.frames[ply].excluded);
-        let hashed = outlook.entry.map_or(0, |entry| entry.best);
-        let mut picker = Picker::new(&mut moves, hashed, self.frames[ply].killer, previous);
+    ) -> Result<(i32, Option<Move16>), Stopped> {
+        let Visit { depth, ply, beta, .. } = visit;
+        let (previous, excluded) = (self.previous(ply), self.frames[ply].excluded);
+        let hashed = outlook.entry.map_or(Move16::NONE, |entry| entry.best);
+        let mut picker = Picker::new(hashed, self.frames[ply].killer, previous);
         let (mut most, mut best, mut tried, mut seen) = (-MATE, None, 0, 0);
-        let mut failed = ArrayVec::<Move, 32>::new();
+        let mut failed = ArrayVec::<Move16, 32>::new();
         let (is_principal, is_hunt) = (visit.is_principal(), visit.is_hunt(node));
-        while let Some(legal) = picker.next(position, self.history) {
-            if code(legal) == excluded {
+        while let Some(legal) = picker.next(node, self.history) {
+            if legal == excluded {
                 continue;
             }
             seen += 1;
-            let is_quiet = !is_noisy(legal);
-            let record = if is_quiet { self.history.quiet(us, legal, previous) } else { self.history.noisy(us, legal) };
+            let is_quiet = !node.is_noisy(legal);
+            let record = if is_quiet {
+                self.history.quiet_records(node, previous).of(node.mover(legal), legal)
+            } else {
+                self.history.noisy(node, node.mover(legal), legal)
+            };
             let mut reduction =
                 late_move_reduction(depth, tried) - if is_quiet { record / 10 } else { PLY + record / 8 };
             if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) && visit.may_prune(node) {
@@ -248,7 +248,7 @@ impl Searcher<'_> {
                 }
             }
             let mut extension = 0;
-            if let Some(entry) = outlook.entry.filter(|_| code(legal) == hashed && excluded == 0) {
+            if let Some(entry) = outlook.entry.filter(|_| legal == hashed && excluded == Move16::NONE) {
                 match self.singularity(node, visit, entry)? {
                     Singularity::Extension(plies) => extension = plies,
                     Singularity::MultiCut(value) => return Ok((value, None)),
@@ -256,7 +256,7 @@ impl Searcher<'_> {
             }
             self.frames[ply].double_extensions = self.frames[ply - 1].double_extensions + u32::from(extension > 1);
             let child = self.play(node, legal, ply);
-            let gives_check = child.position.is_check();
+            let gives_check = child.is_check();
             // A check at the horizon may be a mate, or part of one.
             let is_forcing = gives_check && (depth == 1 || is_hunt) && ply < 2 * self.root_depth as usize;
             let extension = if is_forcing { 1 } else { extension };
@@ -281,6 +281,9 @@ impl Searcher<'_> {
             if !failed.is_full() {
                 failed.push(legal);
             }
+        }
+        if seen == 0 && excluded == Move16::NONE {
+            return Ok((if node.is_check() { ply as i32 - MATE } else { 0 }, None));
         }
         Ok((if tried == 0 { visit.alpha } else { most }, best))
     }
@@ -319,7 +322,7 @@ impl Searcher<'_> {
         let bar = entry.value - depth;
         self.frames[ply].excluded = entry.best;
         let others = self.search(node, Visit { depth: (depth - 1) / 2, alpha: bar - 1, beta: bar, ..visit });
-        self.frames[ply].excluded = 0;
+        self.frames[ply].excluded = Move16::NONE;
         let others = others?;
         let may_double = !visit.is_principal() && self.frames[ply - 1].double_extensions < MOST_DOUBLE_EXTENSIONS;
         Ok(if others < bar {
@@ -332,19 +335,19 @@ impl Searcher<'_> {
     }
 
     /// Notes that a move refuted the last one, after the `failed` ones had not.
-    fn reward(&mut self, node: &Node, refutation: Move, failed: &[Move], Visit { depth, ply, .. }: Visit) {
-        let (us, previous, bonus) = (node.position.turn(), self.previous(ply), (250 * depth - 120).min(2_200));
-        if is_noisy(refutation) {
-            self.history.reward_noisy(us, refutation, bonus);
+    fn reward(&mut self, node: &Node, refutation: Move16, failed: &[Move16], Visit { depth, ply, .. }: Visit) {
+        let (previous, bonus) = (self.previous(ply), (250 * depth - 120).min(2_200));
+        if node.is_noisy(refutation) {
+            self.history.reward_noisy(node, refutation, bonus);
         } else {
-            self.frames[ply].killer = code(refutation);
-            self.history.reward_quiet(us, refutation, previous, bonus);
+            self.frames[ply].killer = refutation;
+            self.history.reward_quiet(node, refutation, previous, bonus);
         }
         for &legal in failed {
-            if is_noisy(legal) {
-                self.history.reward_noisy(us, legal, -bonus);
-            } else if !is_noisy(refutation) {
-                self.history.reward_quiet(us, legal, previous, -bonus);
+            if node.is_noisy(legal) {
+                self.history.reward_noisy(node, legal, -bonus);
+            } else if !node.is_noisy(refutation) {
+                self.history.reward_quiet(node, legal, previous, -bonus);
             }
         }
     }
@@ -358,13 +361,13 @@ enum Singularity {
 }
 
 /// Futility, history and exchange pruning of one move, which would be searched to the `reduced` depth.
-fn is_futile(node: &Node, legal: Move, visit: Visit, outlook: Outlook, reduced: i32, record: i32) -> bool {
-    if is_noisy(legal) {
-        return visit.depth <= 8 && !wins_at_least(&node.position, legal, -95 * visit.depth - record / 128);
+fn is_futile(node: &Node, legal: Move16, visit: Visit, outlook: Outlook, reduced: i32, record: i32) -> bool {
+    if node.is_noisy(legal) {
+        return visit.depth <= 8 && !node.wins_at_least(legal, -95 * visit.depth - record / 128);
     }
     let falls_short = outlook.standing.is_some_and(|standing| standing + 110 + 90 * reduced <= visit.alpha);
-    if reduced <= 7 && (falls_short || record < -5_000 * visit.depth) && !node.after(legal).position.is_check() {
+    if reduced <= 7 && (falls_short || record < -5_000 * visit.depth) && !node.gives_check(legal) {
         return true;
     }
-    reduced <= 8 && !wins_at_least(&node.position, legal, -25 * reduced * reduced - 20 * visit.depth)
+    reduced <= 8 && !node.wins_at_least(legal, -25 * reduced * reduced - 20 * visit.depth)
 }

@@ -1,7 +1,8 @@
 //! Guides the winning side where the network, which learned expected points, sees every move as equally won.
 
-use shakmaty::{Chess, Position, Square};
-use torres_rules::material_lead;
+use shakmaty::Square;
+
+use super::node::Node;
 
 /// In centipawns: the guidance starts at the first evaluation, and is whole at the second.
 const CLEAR: i32 = 450;
@@ -16,14 +17,15 @@ fn steps_from_centre(square: Square) -> i32 {
 }
 
 /// Adds a reward for the winner's extra material, and for a bare king that is hunted to the edge.
-pub fn guided(position: &Chess, evaluation: i32) -> i32 {
+#[inline]
+pub fn guided(node: &Node, evaluation: i32) -> i32 {
     if evaluation.abs() <= CLEAR {
         return evaluation;
     }
-    let (board, winner) = (position.board(), position.turn() ^ (evaluation < 0));
-    let mut reward = PER_POINT * material_lead(board, winner).max(0);
-    if let Some((hunted, hunter)) = board.by_color(!winner).single_square().zip(board.king_of(winner)) {
-        reward += PER_STEP * (2 * steps_from_centre(hunted) + 7 - hunter.distance(hunted) as i32);
+    let winner = node.turn ^ (evaluation < 0);
+    let mut reward = PER_POINT * node.lead(winner).max(0);
+    if let Some(hunted) = node.side(!winner).single_square() {
+        reward += PER_STEP * (2 * steps_from_centre(hunted) + 7 - node.king(winner).distance(hunted) as i32);
     }
     evaluation + evaluation.signum() * reward * (evaluation.abs().min(WON) - CLEAR) / (WON - CLEAR)
 }

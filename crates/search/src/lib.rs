@@ -4,7 +4,6 @@
 
 mod alphabeta;
 mod conversion;
-mod exchange;
 mod history;
 pub mod nnue;
 mod node;
@@ -17,7 +16,7 @@ mod tables;
 mod threads;
 mod transposition;
 
-pub use exchange::wins_at_least;
+pub use node::wins_at_least;
 pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request, in_centipawns};
 pub use root::{Estimate, Iteration, Line};
 pub use threads::{STACK_BYTES, Search};

@@ -1,144 +1,162 @@
-//! Move ordering. Each stage is scored only when it is reached.
+//! Move ordering. Each stage is generated and scored only when it is reached.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, ByRole, Chess, File, Move, MoveList, Position, Role, attacks};
+use shakmaty::Role;
 
 use super::{
-    exchange::{gain, piece_value, wins_at_least},
     history::{History, Previous},
-    node::is_noisy,
-    transposition::code,
+    node::{Move16, Node, piece_value},
 };
 
-/// A key holds a move's index in this many bits, below its score.
-const INDEX_BITS: u32 = 9;
-/// Room for the longest `MoveList`.
-const MOST_MOVES: usize = 320;
-const KILLER: i32 = 1 << 20;
+/// More than any position has.
+const MOST_MOVES: usize = 384;
 /// What a flight from a lesser man's attack adds to a move's history, for each centipawn that flees.
 const ESCAPE: i32 = 30;
-/// Puts a capture that loses material after every quiet move.
-const LOSING: i32 = -(1 << 20);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Hashed,
     ScoreNoisy,
     Noisy,
-    Rest,
+    Killer,
+    ScoreQuiet,
+    Quiet,
+    Losing,
 }
 
-/// Gives the hashed move, the captures that lose nothing, the killer move, the quiet moves by their history and
-/// by threats, and the losing captures.
-pub struct Picker<'a> {
-    moves: &'a mut MoveList,
-    /// Of the moves that are scored and not yet given. Plain numbers, so that the greatest is found without a branch.
+/// Gives the legal moves: the hashed one, the captures that lose nothing, the killer move, the quiet moves by their
+/// history and by threats, and the losing captures.
+pub struct Picker {
+    /// The losing captures so far, and then the moves that are scored and not yet given. A key has a move below its
+    /// score, so that the greatest is found without a branch.
     keys: ArrayVec<i32, MOST_MOVES>,
+    losing: usize,
+    losing_given: usize,
     stage: Stage,
-    hashed: u16,
-    killer: u16,
+    hashed: Move16,
+    killer: Move16,
     previous: Previous,
     skips_quiets: bool,
 }
 
-fn index_of(key: i32) -> usize {
-    key as usize % (1 << INDEX_BITS)
+#[inline(always)]
+fn key(score: i32, possible: Move16) -> i32 {
+    score << 16 | i32::from(possible.0)
 }
 
-/// For each kind of man of the side to move, the squares that a lesser enemy attacks.
-fn threats(position: &Chess) -> ByRole<Bitboard> {
-    let board = position.board();
-    let (them, occupied) = (position.them(), board.occupied());
-    let attacked_by = |men: Bitboard, role: Role| {
-        let piece = role.of(!position.turn());
-        (men & them).into_iter().fold(Bitboard::EMPTY, |all, square| all | attacks::attacks(square, piece, occupied))
-    };
-    let ahead = (board.pawns() & them).shift(position.turn().fold_wb(-8, 8));
-    let minor = ahead.without(File::A).shift(-1) | ahead.without(File::H).shift(1);
-    let rook = minor | attacked_by(board.knights(), Role::Knight) | attacked_by(board.bishops(), Role::Bishop);
-    ByRole {
-        knight: minor,
-        bishop: minor,
-        rook,
-        queen: rook | attacked_by(board.rooks(), Role::Rook),
-        ..ByRole::default()
-    }
-}
-
-impl<'a> Picker<'a> {
+impl Picker {
     #[inline(always)]
-    pub fn new(moves: &'a mut MoveList, hashed: u16, killer: u16, previous: Previous) -> Self {
-        Self { moves, keys: ArrayVec::new(), stage: Stage::Hashed, hashed, killer, previous, skips_quiets: false }
+    pub fn new(hashed: Move16, killer: Move16, previous: Previous) -> Self {
+        let keys = ArrayVec::new();
+        Self { keys, losing: 0, losing_given: 0, stage: Stage::Hashed, hashed, killer, previous, skips_quiets: false }
     }
 
     pub fn skip_quiets(&mut self) {
-        if !self.skips_quiets {
-            self.skips_quiets = true;
-            self.keys.retain(|key| is_noisy(self.moves[index_of(*key)]));
-        }
+        self.skips_quiets = true;
     }
 
-    fn take_best(&mut self) -> Option<i32> {
+    /// Whether the last move that it gave was a capture that loses material.
+    pub fn is_at_losing_captures(&self) -> bool {
+        self.stage == Stage::Losing
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move16> {
+        if self.keys.len() == self.losing {
+            return None;
+        }
         // One pass of a bubble sort.
         let mut best = self.keys.pop()?;
-        for key in &mut self.keys {
+        for key in &mut self.keys[self.losing..] {
             (best, *key) = (best.max(*key), best.min(*key));
         }
-        Some(best)
+        Some(Move16(best as u16))
     }
 
-    pub fn next(&mut self, position: &Chess, history: &History) -> Option<Move> {
-        let us = position.turn();
+    #[inline(always)]
+    pub fn next(&mut self, node: &Node, history: &History) -> Option<Move16> {
+        loop {
+            let possible = self.next_possible(node, history)?;
+            if node.is_legal(possible) {
+                return Some(possible);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_possible(&mut self, node: &Node, history: &History) -> Option<Move16> {
         if self.stage == Stage::Hashed {
             self.stage = Stage::ScoreNoisy;
-            if self.hashed != 0
-                && let Some(index) = self.moves.iter().position(|&legal| code(legal) == self.hashed)
-            {
-                return Some(self.moves.swap_remove(index));
+            if self.hashed != Move16::NONE && node.is_possible(self.hashed) {
+                return Some(self.hashed);
             }
         }
         if self.stage == Stage::ScoreNoisy {
             self.stage = Stage::Noisy;
-            for (index, &legal) in (0..).zip(self.moves.iter()) {
-                if is_noisy(legal) {
-                    let score = 16 * gain(legal) + history.noisy(us, legal) / 2 - legal.role() as i32;
-                    self.keys.push(score << INDEX_BITS | index);
-                }
-            }
+            self.score_noisy(node, history);
         }
         while self.stage == Stage::Noisy {
             match self.take_best() {
-                Some(key) if key >> INDEX_BITS < LOSING / 2 => self.keys.push(key),
-                Some(key) if wins_at_least(position, self.moves[index_of(key)], 0) => {
-                    return Some(self.moves[index_of(key)]);
+                Some(possible) if possible == self.hashed => {}
+                Some(possible) if node.wins_at_least(possible, 0) => return Some(possible),
+                Some(possible) => {
+                    let last = self.keys.len();
+                    self.keys.push(key(0, possible));
+                    self.keys.swap(self.losing, last);
+                    self.losing += 1;
                 }
-                Some(key) => {
-                    self.keys.push(key + (LOSING << INDEX_BITS));
-                    continue;
-                }
-                None => {}
-            }
-            self.stage = Stage::Rest;
-            if !self.skips_quiets {
-                self.score_quiets(position, history);
+                None => self.stage = Stage::Killer,
             }
         }
-        self.take_best().map(|key| self.moves[index_of(key)])
+        if self.skips_quiets {
+            self.stage = Stage::Losing;
+        }
+        if self.stage == Stage::Killer {
+            self.stage = Stage::ScoreQuiet;
+            let is_new = self.killer != self.hashed && self.killer != Move16::NONE;
+            if is_new && !node.is_noisy(self.killer) && node.is_possible(self.killer) {
+                return Some(self.killer);
+            }
+        }
+        if self.stage == Stage::ScoreQuiet {
+            self.stage = Stage::Quiet;
+            self.score_quiets(node, history);
+        }
+        while self.stage == Stage::Quiet {
+            match self.take_best() {
+                Some(possible) if possible == self.hashed || possible == self.killer => {}
+                Some(possible) => return Some(possible),
+                None => self.stage = Stage::Losing,
+            }
+        }
+        self.losing_given += 1;
+        self.keys[..self.losing].get(self.losing_given - 1).map(|&key| Move16(key as u16))
     }
 
-    fn score_quiets(&mut self, position: &Chess, history: &History) {
-        let (us, threats) = (position.turn(), threats(position));
-        for (index, &legal) in (0..).zip(self.moves.iter()) {
-            if is_noisy(legal) {
-                continue;
-            }
-            let unsafe_squares = *threats.get(legal.role());
-            let escapes = legal.from().is_some_and(|from| unsafe_squares.contains(from));
-            let safety = i32::from(escapes) - i32::from(unsafe_squares.contains(legal.to()));
-            let score = history.quiet(us, legal, self.previous) + ESCAPE * safety * piece_value(legal.role());
-            let score = if code(legal) == self.killer { KILLER } else { score };
-            self.keys.push(score << INDEX_BITS | index);
-        }
+    #[inline(never)]
+    fn score_noisy(&mut self, node: &Node, history: &History) {
+        node.noisy_moves(
+            #[inline(always)]
+            |role, possible| {
+                let score = 8 * node.gain(possible) + history.noisy(node, role, possible) / 4 - role as i32;
+                self.keys.push(key(score, possible));
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn score_quiets(&mut self, node: &Node, history: &History) {
+        let (threats, records) = (node.threats(), history.quiet_records(node, self.previous));
+        node.quiet_moves(
+            #[inline(always)]
+            |role: Role, possible| {
+                let unsafe_squares = threats[role as usize - 1];
+                let safety = i32::from(unsafe_squares.contains(possible.from()))
+                    - i32::from(unsafe_squares.contains(possible.to()));
+                let score = records.of(role, possible) + ESCAPE * safety * piece_value(role);
+                self.keys.push(key(score >> 2, possible));
+            },
+        );
     }
 }
 
@@ -148,14 +166,15 @@ mod tests {
     use torres_rules::parse_fen_in;
 
     use super::*;
-    use crate::{history::Arrival, node::Node};
+    use crate::history::Arrival;
 
-    fn perft(node: &Node, history: &History, depth: u32) -> u64 {
-        let mut moves = node.position.legal_moves();
-        let (hashed, killer) = (moves.first().map_or(0, |&m| code(m)), moves.last().map_or(0, |&m| code(m)));
-        let (mut picker, mut leaves) = (Picker::new(&mut moves, hashed, killer, [Arrival::NONE; 2]), 0);
-        while let Some(legal) = picker.next(&node.position, history) {
-            leaves += if depth == 1 { 1 } else { perft(&node.after(legal), history, depth - 1) };
+    /// The hashed and the killer move of each depth are the first and the last that were played there before.
+    fn perft(node: &Node, history: &History, guesses: &mut [(Move16, Move16)]) -> u64 {
+        let Some(((hashed, killer), deeper)) = guesses.split_first_mut() else { return 1 };
+        let (mut picker, mut leaves) = (Picker::new(*hashed, *killer, Arrival::NO_MOVES), 0);
+        while let Some(legal) = picker.next(node, history) {
+            *if leaves == 0 { &mut *killer } else { &mut *hashed } = legal;
+            leaves += perft(&node.after(legal), history, deeper);
         }
         leaves
     }
@@ -172,7 +191,8 @@ mod tests {
             (Chess960, "2nnrbkr/p1qppppp/8/1ppb4/6PP/3PP3/PPP2P2/BQNNRBKR w KQkq", 667_366),
             (Chess960, "b1q1rrkb/pppppppp/3nn3/8/P7/1PPP4/4PPPP/BQNNRKRB w GE", 273_318),
         ] {
-            assert_eq!(perft(&Node::root(parse_fen_in(mode, fen).unwrap()), &History::new(), 4), leaves, "{fen}");
+            let root = Node::root(&parse_fen_in(mode, fen).unwrap());
+            assert_eq!(perft(&root, &History::new(), &mut [(Move16::NONE, Move16::NONE); 4]), leaves, "{fen}");
         }
     }
 }

@@ -1,15 +1,12 @@
 //! Quiescence search: plays out the captures, so that only quiet positions are evaluated.
 
-use shakmaty::Position;
-
 use super::{
-    exchange::{gain, wins_at_least},
-    node::{Node, is_noisy},
+    node::{Move16, Node},
     picker::Picker,
     request::{MATE, MAX_PLY, is_decisive},
     searcher::{Searcher, Stopped},
     tables::Known,
-    transposition::{Bound, Entry, code},
+    transposition::{Bound, Entry},
 };
 
 /// A capture must come within this of alpha to be tried.
@@ -17,13 +14,12 @@ const DELTA_MARGIN: i32 = 150;
 
 impl Searcher<'_> {
     pub fn quiesce(&mut self, node: &Node, ply: usize, mut alpha: i32, beta: i32) -> Result<i32, Stopped> {
-        let position = &node.position;
         self.enter(node, ply)?;
         let circumstantial = self.circumstantial;
         if self.is_drawn(node, ply) {
             return Ok(0);
         }
-        match self.tables.distance(position, ply) {
+        match self.tables.distance(node, ply) {
             Some(Known::Exactly(value)) => return Ok(value),
             Some(Known::Likely(value)) => {
                 self.circumstantial += 1;
@@ -31,18 +27,18 @@ impl Searcher<'_> {
             }
             None => {}
         }
+        // The hash entry is on its way from memory meanwhile.
+        let evaluation = self.evaluation(node, ply);
         let entry = self.recall(node, ply);
         if let Some(entry) = entry.filter(|entry| beta - alpha == 1 && entry.settles(beta)) {
             return Ok(entry.value);
         }
-        let in_check = position.is_check();
-        let evaluation = if in_check { 0 } else { self.evaluation(node, entry) };
-        let standing = self.corrected(position, evaluation);
+        let (in_check, standing) = (node.is_check(), self.corrected(node, evaluation));
         // Even the first iteration must end soon in a position with endless captures.
         if ply + 1 >= MAX_PLY || !self.may_stop && ply > 4 {
             return Ok(standing);
         }
-        if !in_check && !node.has_piece() && position.is_stalemate() {
+        if !in_check && !node.has_piece() && !node.has_legal_move() {
             return Ok(0);
         }
         let was_principal = entry.is_some_and(|entry| entry.was_principal);
@@ -51,28 +47,28 @@ impl Searcher<'_> {
             Some(entry) if !is_decisive(entry.value) && entry.settles(standing) => entry.value,
             _ => standing,
         };
-        let mut found = Entry { best: 0, value, evaluation, depth: 0, bound: Bound::Upper, was_principal };
         if value >= beta {
-            if entry.is_none() {
-                self.remember(node, ply, circumstantial, Entry { bound: Bound::None, ..found });
-            }
             return Ok(value);
         }
+        let mut found = Entry { best: Move16::NONE, value, depth: 0, bound: Bound::Upper, was_principal };
         alpha = alpha.max(value);
 
-        let mut moves = if in_check { position.legal_moves() } else { node.noisy_moves() };
-        let mut picker = Picker::new(&mut moves, entry.map_or(0, |entry| entry.best), 0, self.previous(ply));
-        while let Some(legal) = picker.next(position, self.history) {
-            if found.value > 0 || !is_decisive(found.value) {
-                if !is_noisy(legal) {
+        let hashed = entry.map(|entry| entry.best).filter(|&best| in_check || node.is_noisy(best));
+        let mut picker = Picker::new(hashed.unwrap_or(Move16::NONE), Move16::NONE, self.previous(ply));
+        loop {
+            // In check, every move is tried until one escapes the mate.
+            let is_safe = found.value > 0 || !is_decisive(found.value);
+            if is_safe {
+                picker.skip_quiets();
+            }
+            let Some(legal) = picker.next(node, self.history) else { break };
+            if is_safe {
+                if picker.is_at_losing_captures() {
                     break;
                 }
-                let hope = standing + gain(legal) + DELTA_MARGIN;
+                let hope = standing + node.gain(legal) + DELTA_MARGIN;
                 if !in_check && hope <= alpha && node.has_piece() {
                     found.value = found.value.max(hope);
-                    continue;
-                }
-                if !wins_at_least(position, legal, 0) {
                     continue;
                 }
             }
@@ -80,7 +76,7 @@ impl Searcher<'_> {
             let value = -self.quiesce(&child, ply + 1, -beta, -alpha)?;
             found.value = found.value.max(value);
             if value > alpha {
-                (alpha, found.best) = (value, code(legal));
+                (alpha, found.best) = (value, legal);
                 self.extend_line(ply, legal);
             }
             if value >= beta {

@@ -6,7 +6,7 @@ use shakmaty::{Move, Position};
 
 use super::{
     alphabeta::Visit,
-    node::{Node, is_noisy},
+    node::{Move16, Node},
     request::{MATE, MATE_BOUND, MAX_DEPTH, Request, is_decisive},
     searcher::{Searcher, Stopped},
 };
@@ -51,13 +51,11 @@ struct Candidate {
 /// short is passed on too if it found a new best move. The first always completes.
 pub fn deepen(searcher: &mut Searcher<'_>, go_on: &mut dyn FnMut(Iteration) -> bool) {
     let request = searcher.shared.request;
-    let root = Node::root(request.game.position().clone());
+    let root = Node::root(request.game.position());
     let mut candidates: Vec<Candidate> =
         request.moves.iter().map(|&legal| Candidate { value: -MATE, line: vec![legal], nodes: 0 }).collect();
     let wanted = request.lines.clamp(1, candidates.len());
-    if !root.position.is_check() {
-        searcher.frames[0].standing = Some(searcher.evaluation(&root, None));
-    }
+    searcher.frames[0].standing = Some(searcher.evaluation(&root, 0)).filter(|_| !root.is_check());
     for depth in 1..=request.depth.clamp(1, MAX_DEPTH) {
         searcher.root_depth = depth as i32;
         let favourite = candidates[0].line[0];
@@ -110,17 +108,17 @@ fn raise_best(
     let mut most = -MATE;
     for tried in 0..candidates.len() {
         let (candidate, nodes) = (&mut candidates[tried], searcher.nodes);
-        let first = candidate.line[0];
+        let first = Move16::of(candidate.line[0]);
         let child = searcher.play(root, first, 0);
         let is_late =
-            tried > 2 && visit.depth > 2 && !is_noisy(first) && !child.position.is_check() && !root.is_king_hunt();
+            tried > 2 && visit.depth > 2 && !root.is_noisy(first) && !child.is_check() && !root.is_king_hunt();
         let reduction = if is_late { 1 + i32::from(tried > 8 && visit.depth > 6) } else { 0 };
         let value = searcher.search_child(&child, visit, (tried > 0).then_some(reduction), true)?;
         candidate.nodes += searcher.nodes - nodes;
         most = most.max(value);
         if value > visit.alpha {
             visit.alpha = value;
-            (candidate.value, candidate.line) = (value, [&[first], &searcher.frames[1].line[..]].concat());
+            (candidate.value, candidate.line) = (value, unpacked(root, first, &searcher.frames[1].line));
             candidates[..=tried].rotate_right(1);
         }
         if value >= visit.beta {
@@ -128,6 +126,15 @@ fn raise_best(
         }
     }
     Ok(most)
+}
+
+fn unpacked(root: &Node, first: Move16, rest: &[Move16]) -> Vec<Move> {
+    let (mut node, mut line) = (root.clone(), Vec::with_capacity(1 + rest.len()));
+    for &legal in [first].iter().chain(rest) {
+        line.push(node.unpack(legal));
+        node = node.after(legal);
+    }
+    line
 }
 
 /// Cuts the line where the rules end the game, and finishes a mate from the table.

@@ -2,13 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use shakmaty::{Chess, Move, Position};
-use torres_rules::{FIFTY_MOVE_PLIES, key};
+use torres_rules::FIFTY_MOVE_PLIES;
 
 use super::{
     conversion::guided,
     history::{Arrival, History, Previous},
-    node::Node,
+    node::{Move16, Node},
     request::{MATE, MATE_BOUND, MAX_EVALUATION, MAX_PLY, Request},
     tables::Tables,
     transposition::{Bound, Entry, TranspositionTable},
@@ -35,12 +34,12 @@ pub struct Frame {
     /// `None` in check.
     pub standing: Option<i32>,
     pub played: Arrival,
-    pub killer: u16,
-    /// The move that a singular search leaves out; 0 for none.
-    pub excluded: u16,
+    pub killer: Move16,
+    /// The move that a singular search leaves out.
+    pub excluded: Move16,
     pub double_extensions: u32,
     /// The best line from here.
-    pub line: Vec<Move>,
+    pub line: Vec<Move16>,
 }
 
 pub struct Searcher<'a> {
@@ -48,7 +47,7 @@ pub struct Searcher<'a> {
     pub history: &'a mut History,
     pub tables: Tables<'a>,
     evaluator: Evaluator,
-    pub frames: Vec<Frame>,
+    pub frames: Box<[Frame; MAX_PLY + 1]>,
     must_stop: &'a dyn Fn() -> bool,
     pub nodes: u64,
     pub deepest: usize,
@@ -67,13 +66,13 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(shared: &'a Shared<'a>, history: &'a mut History, must_stop: &'a dyn Fn() -> bool) -> Self {
         let game = shared.request.game;
-        let seen_twice: Vec<u64> = game.seen_twice().map(key).collect();
+        let seen_twice: Vec<u64> = game.seen_twice().map(|position| Node::root(position).key).collect();
         let frame = Frame {
-            key: key(game.position()),
+            key: Node::root(game.position()).key,
             standing: None,
             played: Arrival::NONE,
-            killer: 0,
-            excluded: 0,
+            killer: Move16::NONE,
+            excluded: Move16::NONE,
             double_extensions: 0,
             line: Vec::new(),
         };
@@ -82,7 +81,7 @@ impl<'a> Searcher<'a> {
             history,
             tables: Tables::new(shared.request),
             evaluator: Evaluator::widest(),
-            frames: vec![frame; MAX_PLY + 1],
+            frames: Box::new(std::array::from_fn(|_| frame.clone())),
             must_stop,
             nodes: 0,
             deepest: 0,
@@ -100,6 +99,7 @@ impl<'a> Searcher<'a> {
         self.shared.nodes.load(Relaxed) + self.nodes % NODES_BETWEEN_CHECKS
     }
 
+    #[inline]
     pub fn enter(&mut self, node: &Node, ply: usize) -> Result<(), Stopped> {
         self.nodes += 1;
         self.deepest = self.deepest.max(ply);
@@ -114,42 +114,50 @@ impl<'a> Searcher<'a> {
     }
 
     /// The node after a move, which the frames then know of.
-    pub fn play(&mut self, node: &Node, legal: Move, ply: usize) -> Node {
-        let child = node.after(legal);
-        self.shared.hash.prefetch(child.key);
-        self.frames[ply].played = Arrival::of(node.position.turn(), legal);
-        child
+    #[inline(always)]
+    pub fn play(&mut self, node: &Node, legal: Move16, ply: usize) -> Node {
+        self.shared.hash.prefetch(node.likely_key_after(legal));
+        self.frames[ply].played = Arrival::of(node, legal);
+        node.after(legal)
     }
 
+    #[inline]
     pub fn previous(&self, ply: usize) -> Previous {
         [1, 2].map(|back| ply.checked_sub(back).map_or(Arrival::NONE, |ply| self.frames[ply].played))
     }
 
-    pub fn extend_line(&mut self, ply: usize, first: Move) {
+    pub fn extend_line(&mut self, ply: usize, first: Move16) {
         let (here, below) = self.frames.split_at_mut(ply + 1);
         here[ply].line.clear();
         here[ply].line.push(first);
         here[ply].line.extend(&below[0].line);
     }
 
+    #[inline]
     pub fn is_drawn(&mut self, node: &Node, ply: usize) -> bool {
-        let position = &node.position;
-        let repeats = (4..=node.reversible).step_by(2).any(|back| self.frames[ply - back].key == node.key);
-        if repeats || position.board().pawns().is_empty() && position.is_insufficient_material() {
+        let mut back = 4;
+        while back <= usize::from(node.reversible) {
+            if self.frames[ply - back].key == node.key {
+                return true;
+            }
+            back += 2;
+        }
+        if node.is_insufficient_material() {
             return true;
         }
-        let has_expired = self.shared.request.fifty_move_rule && position.halfmoves() >= FIFTY_MOVE_PLIES;
-        let by_rule = has_expired && !position.is_checkmate() || self.seen_twice.contains(&node.key);
+        let has_expired = node.halfmoves >= FIFTY_MOVE_PLIES && self.shared.request.fifty_move_rule;
+        let by_rule = has_expired && (!node.is_check() || node.has_legal_move()) || self.seen_twice.contains(&node.key);
         self.circumstantial += u64::from(by_rule);
         by_rule
     }
 
     /// The key for a value that holds only at this clock and with this game's repetitions.
     fn circumstantial_key(&self, node: &Node) -> u64 {
-        node.key ^ self.repetitions_key ^ (u64::from(node.position.halfmoves()) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        node.key ^ self.repetitions_key ^ (u64::from(node.halfmoves) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 
-    /// The position's entry. If the clock could now run out within the entry's depth, only its move and evaluation count.
+    /// The position's entry. If the clock could now run out within the entry's depth, only its move counts.
+    #[inline(always)]
     pub fn recall(&mut self, node: &Node, ply: usize) -> Option<Entry> {
         if self.circumstantial > 0
             && let Some(entry) = self.shared.hash.get(self.circumstantial_key(node), ply)
@@ -160,30 +168,30 @@ impl<'a> Searcher<'a> {
         let entry = self.shared.hash.get(node.key, ply)?;
         let is_mate = entry.value.abs() > MATE_BOUND;
         let reach = if is_mate { MATE - entry.value.abs() - ply as i32 } else { entry.depth };
-        let outruns_clock = node.position.halfmoves().saturating_add(reach.unsigned_abs()) > FIFTY_MOVE_PLIES;
+        let outruns_clock = node.halfmoves.saturating_add(reach.unsigned_abs()) > FIFTY_MOVE_PLIES;
         let is_doubtful = self.shared.request.fifty_move_rule && outruns_clock;
         Some(if is_doubtful { Entry { bound: Bound::None, ..entry } } else { entry })
     }
 
     /// `circumstantial` is that count from before the node was searched.
+    #[inline]
     pub fn remember(&self, node: &Node, ply: usize, circumstantial: u64, entry: Entry) {
         let key = if self.circumstantial == circumstantial { node.key } else { self.circumstantial_key(node) };
         self.shared.hash.put(key, ply, entry);
     }
 
-    /// The static evaluation, which the node's hash entry saves working out.
-    pub fn evaluation(&mut self, node: &Node, entry: Option<Entry>) -> i32 {
-        if let Some(entry) = entry {
-            return entry.evaluation;
-        }
-        guided(&node.position, self.evaluator.evaluate(&node.position)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    /// The static evaluation. A node must have had it before any of its children does.
+    #[inline]
+    pub fn evaluation(&mut self, node: &Node, ply: usize) -> i32 {
+        guided(node, self.evaluator.evaluate_at(node, ply)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
             + self.shared.request.noise.at(node.key)
     }
 
     /// The evaluation plus the correction history, scaled down as the fifty-move rule comes near.
-    pub fn corrected(&self, position: &Chess, evaluation: i32) -> i32 {
-        let clock = if self.shared.request.fifty_move_rule { position.halfmoves().min(FIFTY_MOVE_PLIES) } else { 0 };
+    #[inline]
+    pub fn corrected(&self, node: &Node, evaluation: i32) -> i32 {
+        let clock = if self.shared.request.fifty_move_rule { node.halfmoves.min(FIFTY_MOVE_PLIES) } else { 0 };
         let faded = evaluation * (256 - clock as i32) / 256;
-        (faded + self.history.correction(position)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        (faded + self.history.correction(node)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }

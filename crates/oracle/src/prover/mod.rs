@@ -45,12 +45,15 @@ impl Default for Prover {
     }
 }
 
-/// Whether the position has few enough pieces for a proof. A queen that has promoted may stand still, and not count.
+/// Besides the kings. One of that many is a queen that has promoted, and stands still.
+pub const MOST_PROVEN_PIECES: usize = MOST_MOVERS + 1;
+
+/// Whether the position has few enough pieces for a proof.
 pub fn is_provable(position: &Chess) -> bool {
     let board = position.board();
     let pieces = (board.occupied() & !board.pawns() & !board.kings()).count();
     let has_promoted = |side: Color| board.by_piece(side.queen()).intersects((!side).backrank());
-    pieces <= MOST_MOVERS || pieces == MOST_MOVERS + 1 && Color::ALL.into_iter().any(has_promoted)
+    pieces <= MOST_MOVERS || pieces == MOST_PROVEN_PIECES && Color::ALL.into_iter().any(has_promoted)
 }
 
 impl Prover {

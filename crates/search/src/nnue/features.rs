@@ -15,10 +15,14 @@ pub struct View {
 
 impl View {
     pub fn of(board: &Board, side: Color) -> Self {
-        Self { side, is_mirrored: board.king_of(side).is_some_and(|king| king.file() > File::D) }
+        Self::with_king(side, board.king_of(side).unwrap_or(Square::A1))
     }
 
     #[inline(always)]
+    pub(super) fn with_king(side: Color, king: Square) -> Self {
+        Self { side, is_mirrored: king.file() > File::D }
+    }
+
     pub fn feature(self, piece: Piece, square: Square) -> usize {
         let flip = self.side.fold_wb(0, 56) | if self.is_mirrored { 7 } else { 0 };
         let kind = 6 * usize::from(piece.color != self.side) + piece.role as usize - 1;
@@ -27,7 +31,11 @@ impl View {
 }
 
 /// Which of the network's outputs serves this number of men.
-#[inline(always)]
 pub fn bucket(board: &Board) -> usize {
-    (board.occupied().count().saturating_sub(2) / 4).min(BUCKETS - 1)
+    bucket_of(board.occupied().count())
+}
+
+#[inline(always)]
+pub(super) fn bucket_of(men: usize) -> usize {
+    (men.saturating_sub(2) / 4).min(BUCKETS - 1)
 }

@@ -3,16 +3,19 @@ use torres_rules::{fen, from_setup, random_chess960};
 use tract_onnx::prelude::*;
 
 use super::{features::BUCKETS, weights::FILE, *};
+use crate::node::{Move16, Node};
 
-/// Positions of random games, in order.
-fn positions(games: usize) -> Vec<Chess> {
+/// Positions of random games in order, each with its ply and its node.
+fn positions(games: usize) -> Vec<(Chess, usize, Node)> {
     let (mut rng, mut positions) = (fastrand::Rng::with_seed(5), Vec::new());
     for _ in 0..games {
         let mut position = random_chess960(&mut rng);
-        for _ in 0..300 {
+        let mut node = Node::root(&position);
+        for ply in 0..250 {
+            positions.push((position.clone(), ply, node.clone()));
             let Some(legal) = rng.choice(position.legal_moves()) else { break };
             position.play_unchecked(legal);
-            positions.push(position.clone());
+            node = node.after(Move16::of(legal));
         }
     }
     positions
@@ -25,7 +28,7 @@ fn the_incremental_integers_give_what_tract_computes_from_the_file() {
     let plan = graph.into_optimized().unwrap().into_runnable().unwrap();
     let (mut widest, mut baseline) = (Evaluator::widest(), Evaluator::baseline());
     let mut buckets = [0; BUCKETS];
-    for position in positions(8) {
+    for (position, ply, node) in positions(10) {
         let (board, mut input) = (position.board(), vec![0_f32; 2 * FEATURES]);
         for (half, side) in [position.turn(), !position.turn()].into_iter().enumerate() {
             for (square, piece) in board {
@@ -34,9 +37,9 @@ fn the_incremental_integers_give_what_tract_computes_from_the_file() {
         }
         let output = plan.run(tvec![Tensor::from_shape(&[2, FEATURES], &input).unwrap().into()]).unwrap();
         let due = output[0].to_plain_array_view::<f32>().unwrap()[[0, bucket(board)]];
-        let value = widest.evaluate(&position);
+        let value = widest.evaluate_at(&node, ply);
         assert!((value as f32 - due).abs() < 1.5, "{value} for {due} in {}", fen(&position));
-        assert_eq!(baseline.evaluate(&position), value);
+        assert_eq!((baseline.evaluate_at(&node, ply), Evaluator::widest().evaluate(&position)), (value, value));
         buckets[bucket(board)] += 1;
     }
     assert!(buckets.iter().all(|&count| count > 0), "{buckets:?}");
@@ -45,7 +48,7 @@ fn the_incremental_integers_give_what_tract_computes_from_the_file() {
 #[test]
 fn a_mirror_image_and_a_swap_of_colours_have_the_same_value() {
     let mut evaluator = Evaluator::widest();
-    for position in positions(3) {
+    for (position, ..) in positions(3) {
         let mut setup = position.to_setup(shakmaty::EnPassantMode::Legal).into_mirrored();
         (setup.castling_rights, setup.ep_square) = (shakmaty::Bitboard::EMPTY, None);
         setup.board.flip_horizontal();

@@ -2,8 +2,10 @@
 
 use once_cell::sync::Lazy;
 use prost::Message;
+use shakmaty::{Color, Role, Square};
 
-use super::features::{BUCKETS, FEATURES};
+use super::features::{BUCKETS, FEATURES, View};
+use crate::node::Man;
 
 pub const FILE: &[u8] = include_bytes!("../../models/evaluation.onnx");
 pub const HIDDEN: usize = 128;
@@ -19,7 +21,8 @@ pub const SCALE: i32 = 400;
 pub struct Row(pub [i16; HIDDEN]);
 
 pub struct Weights {
-    pub features: Vec<Row>,
+    /// The row of each man in White's view, where that is not mirrored. Nobody's is zero.
+    pub men: Box<[Row; Man::COUNT]>,
     pub hidden_bias: Row,
     /// For each bucket: the row for the side to move, and the one for the other. None is beyond 127.
     pub output: Vec<Row>,
@@ -58,8 +61,15 @@ pub static WEIGHTS: Lazy<Weights> = Lazy::new(|| {
     let rows = |name: &str, count: usize| -> Vec<Row> {
         numbers(name, count * HIDDEN).as_chunks().0.iter().map(|&row| Row(row)).collect()
     };
+    let (features, mut men) = (rows("feature_weights", FEATURES), vec![Row([0; HIDDEN]); Man::COUNT]);
+    for role in Role::ALL {
+        for (side, square) in Color::ALL.into_iter().flat_map(|side| Square::ALL.map(|square| (side, square))) {
+            let feature = View { side: Color::White, is_mirrored: false }.feature(role.of(side), square);
+            men[Man::new(role, side, square).index()] = features[feature];
+        }
+    }
     Weights {
-        features: rows("feature_weights", FEATURES),
+        men: men.try_into().ok().expect("it has that length"),
         hidden_bias: rows("hidden_bias", 1)[0],
         output: rows("output_weights", 2 * BUCKETS),
         output_bias: numbers("output_bias", BUCKETS),
