@@ -1,73 +1,21 @@
-//! Principal variation search, with its pruning, reductions and extensions.
+//! Principal variation search, with its extensions.
 
 use arrayvec::ArrayVec;
-use once_cell::sync::Lazy;
 
 use super::{
-    history::Arrival,
     node::{Move16, Node},
     picker::Picker,
+    pruning::is_futile,
+    reductions::{PLY, late_move_reduction, node_reduction},
     request::{MATE, MATE_BOUND, MAX_EVALUATION, MAX_PLY, is_decisive},
+    rewards::bonus,
     searcher::{Searcher, Stopped},
     tables::Known,
     transposition::{Bound, Entry},
+    visit::{Outlook, UNPRUNED_PLIES, Visit},
 };
 
-/// Reductions are counted in this many parts of a ply.
-const PLY: i32 = 1024;
 const MOST_DOUBLE_EXTENSIONS: u32 = 6;
-/// Past this many centipawns the game is decided, and nothing is pruned in these first plies.
-const DECIDED: i32 = 600;
-const UNPRUNED_PLIES: usize = 4;
-
-/// The late move reduction of a quiet move, by the depth and the number of moves tried.
-fn late_move_reduction(depth: i32, tried: usize) -> i32 {
-    static LOGARITHMS: Lazy<[i32; 64]> = Lazy::new(|| std::array::from_fn(|n| (21.0 * (n.max(1) as f32).ln()) as i32));
-    PLY * 3 / 4 + LOGARITHMS[depth.min(63) as usize] * LOGARITHMS[(tried + 1).min(63)]
-}
-
-/// Where in the tree a node is searched, and with what window.
-#[derive(Clone, Copy)]
-pub struct Visit {
-    pub depth: i32,
-    pub ply: usize,
-    pub alpha: i32,
-    pub beta: i32,
-    /// Whether a cutoff is expected.
-    pub is_cut: bool,
-}
-
-impl Visit {
-    fn is_principal(self) -> bool {
-        self.beta - self.alpha > 1
-    }
-
-    /// In a decided game the evaluation cannot tell a quick mate from any other move, so pruning would hide it.
-    fn may_prune(self, node: &Node) -> bool {
-        self.alpha.abs() < DECIDED || self.ply > UNPRUNED_PLIES && !self.is_hunt(node)
-    }
-
-    /// Whether a bare king is hunted, and no mate is known yet.
-    fn is_hunt(self, node: &Node) -> bool {
-        node.is_king_hunt() && !is_decisive(self.alpha)
-    }
-
-    /// The visit to a child that only asks whether the move reaches `bar`.
-    fn scout(self, depth: i32, bar: i32, is_cut: bool) -> Self {
-        Self { depth, ply: self.ply + 1, alpha: -bar, beta: 1 - bar, is_cut }
-    }
-}
-
-/// What is known of a node before its moves are searched.
-#[derive(Clone, Copy)]
-struct Outlook {
-    entry: Option<Entry>,
-    /// The corrected evaluation; `None` in check.
-    standing: Option<i32>,
-    /// Whether that is better than two plies ago.
-    is_improving: bool,
-    was_principal: bool,
-}
 
 impl Searcher<'_> {
     /// The value of a position below the root.
@@ -111,12 +59,23 @@ impl Searcher<'_> {
             return Ok(entry.value);
         }
 
-        let standing = (!node.is_check()).then(|| self.corrected(node, evaluation));
-        let earlier = ply.checked_sub(2).and_then(|ply| self.frames[ply].standing);
+        let standing = (!node.is_check()).then(|| self.corrected(node, ply, evaluation));
+        let before = |plies: usize| ply.checked_sub(plies).and_then(|ply| self.frames[ply].standing);
+        let (last, earlier) = (before(1), before(2).or(before(4)));
         let was_principal = visit.is_principal() || entry.is_some_and(|entry| entry.was_principal);
-        let outlook = Outlook { entry, standing, is_improving: standing > earlier, was_principal };
+        let doubt = standing.map_or(0, |standing| (standing - evaluation).abs());
+        let outlook = Outlook { entry, standing, is_improving: standing > earlier, was_principal, doubt };
         self.frames[ply].standing = standing;
-        self.frames[ply + 1].killer = Move16::NONE;
+        self.frames[ply].context = self.context(node, ply);
+        self.frames[ply].double_extensions = self.frames[ply - 1].double_extensions;
+        (self.frames[ply + 1].killer, self.frames[ply + 2].cutoffs) = (Move16::NONE, 0);
+        if let Some((last, standing)) = last.zip(standing).filter(|_| is_whole) {
+            let (gain, reduction) = (-standing - last, self.frames[ply - 1].reduction);
+            self.reward_gain(ply, gain + 30);
+            // With the evaluation in hand, the last move's reduction is mended.
+            visit.depth += i32::from(reduction >= 3 && gain > 0);
+            visit.depth -= i32::from(reduction >= 1 && visit.depth >= 2 && gain < -90 && visit.may_prune(node));
+        }
         if is_whole
             && visit.may_prune(node)
             && let Some(value) = self.prune_node(node, visit, outlook)?
@@ -136,10 +95,13 @@ impl Searcher<'_> {
             let bound = if value >= beta { Bound::Lower } else { best.map_or(Bound::Upper, |_| Bound::Exact) };
             let found = Entry { best: best.unwrap_or(Move16::NONE), value, depth: visit.depth, bound, was_principal };
             self.remember(node, ply, circumstantial, found);
+            if best.is_none() && (visit.is_cut || visit.is_principal()) {
+                self.reward_last(ply, bonus(visit.depth) / 2);
+            }
             if let Some(standing) = standing.filter(|&standing| found.settles(standing) && !is_decisive(value))
                 && !best.is_some_and(|best| node.is_noisy(best))
             {
-                self.history.correct(node, value - standing, visit.depth);
+                self.history.correct(node, self.previous(ply, [1, 2]), value - standing, visit.depth);
             }
         }
         Ok(value)
@@ -164,53 +126,6 @@ impl Searcher<'_> {
         None
     }
 
-    /// A value for a node that is so far outside the window that its moves need no search.
-    fn prune_node(&mut self, node: &Node, visit: Visit, outlook: Outlook) -> Result<Option<i32>, Stopped> {
-        let Visit { depth, ply, alpha, beta, is_cut } = visit;
-        let Some(standing) = outlook.standing.filter(|_| !visit.is_principal() && !is_decisive(beta)) else {
-            return Ok(None);
-        };
-        let hashed = outlook.entry.filter(|entry| !is_decisive(entry.value) && entry.settles(standing));
-        let estimate = hashed.map_or(standing, |entry| entry.value);
-        // Reverse futility pruning.
-        if depth <= 8 && estimate - 70 * (depth - i32::from(outlook.is_improving)) - 10 >= beta {
-            return Ok(Some((estimate + beta) / 2));
-        }
-        // Razoring.
-        if depth <= 3 && estimate + 100 + 200 * depth <= alpha && alpha.abs() < 1_000 {
-            let value = self.quiesce(node, ply, alpha, beta)?;
-            if value <= alpha {
-                return Ok(Some(value));
-            }
-        }
-        // Null move pruning. With only pawns, or next to no men, passing would often be the best move.
-        let may_pass = ply >= self.null_move_from && self.frames[ply - 1].played != Arrival::NONE;
-        let has_moves_to_spare = node.has_piece() && node.men > 5;
-        if depth < 3 || estimate < beta || !may_pass || !has_moves_to_spare {
-            return Ok(None);
-        }
-        let passed = node.after_null_move();
-        self.shared.hash.prefetch(passed.key);
-        let reduced = depth - 4 - depth / 3 - ((estimate - beta) / 200).min(3);
-        self.frames[ply].played = Arrival::NONE;
-        self.frames[ply].double_extensions = self.frames[ply - 1].double_extensions;
-        let value = -self.search(&passed, visit.scout(reduced, beta, !is_cut))?;
-        if value < beta {
-            return Ok(None);
-        }
-        // Zugzwang is common once few pieces are left, so there a search with real moves must agree.
-        let pieces = node.pieces(node.turn).count();
-        if self.null_move_from == 0 && depth >= if pieces <= 2 { 8 } else { 14 } {
-            self.null_move_from = ply + 1 + 3 * reduced.max(0) as usize / 4;
-            let verified = self.search(node, Visit { depth: reduced.max(1), is_cut: false, ..visit });
-            self.null_move_from = 0;
-            if verified? < beta {
-                return Ok(None);
-            }
-        }
-        Ok(Some(if is_decisive(value) { beta } else { value }))
-    }
-
     /// The node's value, and the move that raised alpha last.
     fn search_moves(
         &mut self,
@@ -219,20 +134,22 @@ impl Searcher<'_> {
         outlook: Outlook,
     ) -> Result<(i32, Option<Move16>), Stopped> {
         let Visit { depth, ply, beta, .. } = visit;
-        let (previous, excluded) = (self.previous(ply), self.frames[ply].excluded);
+        let (context, excluded) = (self.frames[ply].context, self.frames[ply].excluded);
         let hashed = outlook.entry.map_or(Move16::NONE, |entry| entry.best);
-        let mut picker = Picker::new(hashed, self.frames[ply].killer, previous);
+        let mut picker = Picker::new(hashed, self.frames[ply].killer);
         let (mut most, mut best, mut tried, mut seen) = (-MATE, None, 0, 0);
         let mut failed = ArrayVec::<Move16, 32>::new();
         let (is_principal, is_hunt) = (visit.is_principal(), visit.is_hunt(node));
-        while let Some(legal) = picker.next(node, self.history) {
+        let is_hashed_noisy = hashed != Move16::NONE && node.is_noisy(hashed);
+        let at_node = node_reduction(visit, outlook);
+        while let Some(legal) = picker.next(node, self.history, &context) {
             if legal == excluded {
                 continue;
             }
             seen += 1;
             let is_quiet = !node.is_noisy(legal);
             let record = if is_quiet {
-                self.history.quiet_records(node, previous).of(node.mover(legal), legal)
+                self.history.quiet_records(node, &context).of(node.mover(legal), legal)
             } else {
                 self.history.noisy(node, node.mover(legal), legal)
             };
@@ -260,12 +177,13 @@ impl Searcher<'_> {
             // A check at the horizon may be a mate, or part of one.
             let is_forcing = gives_check && (depth == 1 || is_hunt) && ply < 2 * self.root_depth as usize;
             let extension = if is_forcing { 1 } else { extension };
-            reduction += PLY * (i32::from(visit.is_cut) * 3 + i32::from(!outlook.is_improving) * 2) / 2;
-            reduction -= PLY * (i32::from(outlook.was_principal) + i32::from(gives_check));
+            reduction += at_node - PLY * i32::from(gives_check);
+            reduction +=
+                PLY * 3 / 4 * (i32::from(self.frames[ply + 1].cutoffs > 2) + i32::from(is_quiet && is_hashed_noisy));
             let reduction = if is_hunt { reduction.min(PLY * i32::from(!gives_check)) } else { reduction };
             let reduction = if depth >= 2 && tried > usize::from(is_principal) { reduction / PLY } else { 0 };
             let visit_child = Visit { depth: depth + extension, ..visit };
-            let value = self.search_child(&child, visit_child, (tried > 0).then_some(reduction), is_principal)?;
+            let value = self.search_child(&child, visit_child, (tried > 0).then_some(reduction), most, is_principal)?;
             tried += 1;
             most = most.max(value);
             if value > visit.alpha {
@@ -276,6 +194,7 @@ impl Searcher<'_> {
             }
             if value >= beta {
                 self.reward(node, legal, &failed, visit);
+                self.frames[ply].cutoffs += 1;
                 break;
             }
             if !failed.is_full() {
@@ -285,24 +204,39 @@ impl Searcher<'_> {
         if seen == 0 && excluded == Move16::NONE {
             return Ok((if node.is_check() { ply as i32 - MATE } else { 0 }, None));
         }
+        // The shallower the search, the less it is trusted past beta.
+        if most >= beta && !is_decisive(most) && !is_decisive(beta) {
+            most = (most * depth + beta) / (depth + 1);
+        }
         Ok((if tried == 0 { visit.alpha } else { most }, best))
     }
 
     /// A move's value. With a `reduction`, a cheap search first tries to show that it is no better than alpha.
+    /// `most` is the best value of the moves before it.
     pub fn search_child(
         &mut self,
         child: &Node,
         visit: Visit,
         reduction: Option<i32>,
+        most: i32,
         is_principal: bool,
     ) -> Result<i32, Stopped> {
         let Visit { ply, alpha, beta, is_cut, .. } = visit;
-        let depth = visit.depth - 1;
+        let mut depth = visit.depth - 1;
         if let Some(reduction) = reduction {
             let reduced = (depth - reduction).max(1).min(depth);
-            let mut value = -self.search(child, visit.scout(reduced, alpha + 1, reduced < depth || !is_cut))?;
+            self.frames[ply].reduction = depth - reduced;
+            let value = self.search(child, visit.scout(reduced, alpha + 1, reduced < depth || !is_cut));
+            self.frames[ply].reduction = 0;
+            let mut value = -value?;
             if value > alpha && reduced < depth {
-                value = -self.search(child, visit.scout(depth, alpha + 1, !is_cut))?;
+                // A move that does much better than the rest gets a ply more, and one that barely does a ply less.
+                if ply > 0 && !is_decisive(value) && !is_decisive(most) {
+                    depth += i32::from(value > most + 45 + 2 * depth) - i32::from(value < most + 9);
+                }
+                if reduced < depth {
+                    value = -self.search(child, visit.scout(depth, alpha + 1, !is_cut))?;
+                }
             }
             if value <= alpha || !is_principal {
                 return Ok(value);
@@ -326,30 +260,15 @@ impl Searcher<'_> {
         let others = others?;
         let may_double = !visit.is_principal() && self.frames[ply - 1].double_extensions < MOST_DOUBLE_EXTENSIONS;
         Ok(if others < bar {
-            Singularity::Extension(1 + i32::from(may_double && others < bar - 20))
+            Singularity::Extension(
+                1 + i32::from(may_double && others < bar - 16)
+                    + i32::from(may_double && others < bar - 90 && !node.is_noisy(entry.best)),
+            )
         } else if bar >= beta && !visit.is_principal() {
             Singularity::MultiCut(bar)
         } else {
-            Singularity::Extension(-i32::from(entry.value >= beta || visit.is_cut))
+            Singularity::Extension(-2 * i32::from(entry.value >= beta || visit.is_cut))
         })
-    }
-
-    /// Notes that a move refuted the last one, after the `failed` ones had not.
-    fn reward(&mut self, node: &Node, refutation: Move16, failed: &[Move16], Visit { depth, ply, .. }: Visit) {
-        let (previous, bonus) = (self.previous(ply), (250 * depth - 120).min(2_200));
-        if node.is_noisy(refutation) {
-            self.history.reward_noisy(node, refutation, bonus);
-        } else {
-            self.frames[ply].killer = refutation;
-            self.history.reward_quiet(node, refutation, previous, bonus);
-        }
-        for &legal in failed {
-            if node.is_noisy(legal) {
-                self.history.reward_noisy(node, legal, -bonus);
-            } else if !node.is_noisy(refutation) {
-                self.history.reward_quiet(node, legal, previous, -bonus);
-            }
-        }
     }
 }
 
@@ -358,16 +277,4 @@ enum Singularity {
     Extension(i32),
     /// Other moves reach beta too.
     MultiCut(i32),
-}
-
-/// Futility, history and exchange pruning of one move, which would be searched to the `reduced` depth.
-fn is_futile(node: &Node, legal: Move16, visit: Visit, outlook: Outlook, reduced: i32, record: i32) -> bool {
-    if node.is_noisy(legal) {
-        return visit.depth <= 8 && !node.wins_at_least(legal, -95 * visit.depth - record / 128);
-    }
-    let falls_short = outlook.standing.is_some_and(|standing| standing + 110 + 90 * reduced <= visit.alpha);
-    if reduced <= 7 && (falls_short || record < -5_000 * visit.depth) && !node.gives_check(legal) {
-        return true;
-    }
-    reduced <= 8 && !node.wins_at_least(legal, -25 * reduced * reduced - 20 * visit.depth)
 }

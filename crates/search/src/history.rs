@@ -1,13 +1,14 @@
 //! What a thread learns as it searches: which moves refute others, and how the evaluation errs.
 
 use bytemuck::allocation::zeroed_box;
-use shakmaty::Role;
+use shakmaty::{Bitboard, Role};
 
 use super::node::{Move16, Node};
 
 const LIMIT: i32 = 16_384;
 /// A man and its target square.
 const ARRIVALS: usize = 6 * 64;
+const BUTTERFLIES: usize = 64 * 64 * 4;
 const CORRECTIONS: usize = 1 << 14;
 
 /// A move as continuation history knows it: by colour, man and target. The last value stands for no move.
@@ -16,8 +17,6 @@ pub struct Arrival(u16);
 
 impl Arrival {
     pub const NONE: Self = Self(2 * ARRIVALS as u16);
-    #[cfg(test)]
-    pub const NO_MOVES: Previous = [Self::NONE; 2];
 
     #[inline]
     pub fn of(node: &Node, legal: Move16) -> Self {
@@ -25,34 +24,44 @@ impl Arrival {
     }
 }
 
-/// The last move and the one before it.
-pub type Previous = [Arrival; 2];
+/// What the records of a node's quiet moves go by, besides the moves.
+#[derive(Clone, Copy)]
+pub struct Context {
+    /// The moves one, two and four plies ago.
+    pub previous: [Arrival; 3],
+    /// See [`Node::threats`].
+    pub threats: [Bitboard; 6],
+}
+
+impl Context {
+    pub const NONE: Self = Self { previous: [Arrival::NONE; 3], threats: [Bitboard::EMPTY; 6] };
+}
 
 pub struct History {
-    /// By colour, and by origin and target.
-    butterfly: Box<[[i16; 4096]; 2]>,
+    /// By colour, by origin and target, and by which of those are attacked.
+    butterfly: Box<[[i16; BUTTERFLIES]; 2]>,
     /// By an earlier move, and by this one's colour and arrival.
     continuation: Box<[[[i16; ARRIVALS]; 2]; 2 * ARRIVALS + 1]>,
     /// By colour, arrival and victim.
     capture: Box<[[[i16; 8]; ARRIVALS]; 2]>,
     /// By the key of one side's pieces or of the pawns, and by the side to move.
     correction: Box<[[[i16; 2]; CORRECTIONS]; 3]>,
+    /// By the last two moves.
+    continuation_correction: Box<[[i16; ARRIVALS]; 2 * ARRIVALS + 1]>,
 }
 
 /// The tables that score the quiet moves of one node.
 pub struct QuietRecords<'a> {
-    butterfly: &'a [i16; 4096],
-    continuations: [&'a [i16; ARRIVALS]; 2],
+    butterfly: &'a [i16; BUTTERFLIES],
+    attacked: Bitboard,
+    continuations: [&'a [i16; ARRIVALS]; 3],
 }
 
 impl QuietRecords<'_> {
     #[inline(always)]
     pub fn of(&self, role: Role, quiet: Move16) -> i32 {
-        let mut sum = i32::from(self.butterfly[usize::from(quiet.0) % 4096]);
-        for records in self.continuations {
-            sum += i32::from(records[arrival(role, quiet)]);
-        }
-        sum
+        let [last, own, older] = self.continuations.map(|records| i32::from(records[arrival(role, quiet)]));
+        i32::from(self.butterfly[butterfly(quiet, self.attacked)]) + last + own + older / 2
     }
 }
 
@@ -68,20 +77,32 @@ fn arrival(role: Role, legal: Move16) -> usize {
 }
 
 #[inline(always)]
+fn butterfly(quiet: Move16, attacked: Bitboard) -> usize {
+    let is_attacked = |square| usize::from(attacked.contains(square));
+    usize::from(quiet.0) % 4096 * 4 + 2 * is_attacked(quiet.from()) + is_attacked(quiet.to())
+}
+
+#[inline(always)]
 fn victim(node: &Node, noisy: Move16) -> usize {
     node.role_at(noisy.to()).map_or(0, |role| role as usize)
 }
 
 impl History {
     pub fn new() -> Self {
-        Self { butterfly: zeroed_box(), continuation: zeroed_box(), capture: zeroed_box(), correction: zeroed_box() }
+        Self {
+            butterfly: zeroed_box(),
+            continuation: zeroed_box(),
+            capture: zeroed_box(),
+            correction: zeroed_box(),
+            continuation_correction: zeroed_box(),
+        }
     }
 
     #[inline(always)]
-    pub fn quiet_records(&self, node: &Node, previous: Previous) -> QuietRecords<'_> {
+    pub fn quiet_records(&self, node: &Node, context: &Context) -> QuietRecords<'_> {
         let us = node.turn as usize;
-        let continuations = previous.map(|earlier| &self.continuation[usize::from(earlier.0)][us]);
-        QuietRecords { butterfly: &self.butterfly[us], continuations }
+        let continuations = context.previous.map(|earlier| &self.continuation[usize::from(earlier.0)][us]);
+        QuietRecords { butterfly: &self.butterfly[us], attacked: context.threats[5], continuations }
     }
 
     #[inline(always)]
@@ -89,10 +110,18 @@ impl History {
         self.capture[node.turn as usize][arrival(role, noisy)][victim(node, noisy)].into()
     }
 
-    pub fn reward_quiet(&mut self, node: &Node, quiet: Move16, previous: Previous, bonus: i32) {
-        let (us, arrival) = (node.turn as usize, arrival(node.mover(quiet), quiet));
-        update(&mut self.butterfly[us][usize::from(quiet.0) % 4096], bonus);
-        for earlier in previous {
+    pub fn reward_quiet(&mut self, played: Arrival, quiet: Move16, context: &Context, bonus: i32) {
+        self.reward_butterfly(played, quiet, context, bonus);
+        self.reward_continuation(played, context, bonus);
+    }
+
+    pub fn reward_butterfly(&mut self, played: Arrival, quiet: Move16, context: &Context, bonus: i32) {
+        update(&mut self.butterfly[usize::from(played.0) / ARRIVALS][butterfly(quiet, context.threats[5])], bonus);
+    }
+
+    pub fn reward_continuation(&mut self, played: Arrival, context: &Context, bonus: i32) {
+        let (us, arrival) = (usize::from(played.0) / ARRIVALS, usize::from(played.0) % ARRIVALS);
+        for earlier in context.previous {
             if earlier != Arrival::NONE {
                 update(&mut self.continuation[usize::from(earlier.0)][us][arrival], bonus);
             }
@@ -105,16 +134,19 @@ impl History {
 
     /// The centipawns by which searches of like positions have beaten the evaluation.
     #[inline]
-    pub fn correction(&self, node: &Node) -> i32 {
-        let mut sum = 0;
+    pub fn correction(&self, node: &Node, [last, own]: [Arrival; 2]) -> i32 {
+        let mut sum = i32::from(self.continuation_correction[usize::from(own.0)][usize::from(last.0) % ARRIVALS]);
         for (records, key) in self.correction.iter().zip(node.part_keys) {
             sum += i32::from(records[usize::from(key) % CORRECTIONS][node.turn as usize]);
         }
         sum / 320
     }
 
-    pub fn correct(&mut self, node: &Node, error: i32, depth: i32) {
+    pub fn correct(&mut self, node: &Node, [last, own]: [Arrival; 2], error: i32, depth: i32) {
         let bonus = (3 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+        if last != Arrival::NONE && own != Arrival::NONE {
+            update(&mut self.continuation_correction[usize::from(own.0)][usize::from(last.0) % ARRIVALS], bonus);
+        }
         for (records, key) in self.correction.iter_mut().zip(node.part_keys) {
             update(&mut records[usize::from(key) % CORRECTIONS][node.turn as usize], bonus);
         }

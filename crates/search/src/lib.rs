@@ -8,13 +8,17 @@ mod history;
 pub mod nnue;
 mod node;
 mod picker;
+mod pruning;
 mod quiescence;
+mod reductions;
 mod request;
+mod rewards;
 mod root;
 mod searcher;
 mod tables;
 mod threads;
 mod transposition;
+mod visit;
 
 pub use node::wins_at_least;
 pub use request::{LIKELY_WIN, MAX_DEPTH, Noise, Request, in_centipawns};

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use shakmaty::Role;
 
 use super::{
-    history::{History, Previous},
+    history::{Context, History},
     node::{Move16, Node, piece_value},
 };
 
@@ -35,7 +35,6 @@ pub struct Picker {
     stage: Stage,
     hashed: Move16,
     killer: Move16,
-    previous: Previous,
     skips_quiets: bool,
 }
 
@@ -46,9 +45,9 @@ fn key(score: i32, possible: Move16) -> i32 {
 
 impl Picker {
     #[inline(always)]
-    pub fn new(hashed: Move16, killer: Move16, previous: Previous) -> Self {
+    pub fn new(hashed: Move16, killer: Move16) -> Self {
         let keys = ArrayVec::new();
-        Self { keys, losing: 0, losing_given: 0, stage: Stage::Hashed, hashed, killer, previous, skips_quiets: false }
+        Self { keys, losing: 0, losing_given: 0, stage: Stage::Hashed, hashed, killer, skips_quiets: false }
     }
 
     pub fn skip_quiets(&mut self) {
@@ -74,9 +73,9 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, node: &Node, history: &History) -> Option<Move16> {
+    pub fn next(&mut self, node: &Node, history: &History, context: &Context) -> Option<Move16> {
         loop {
-            let possible = self.next_possible(node, history)?;
+            let possible = self.next_possible(node, history, context)?;
             if node.is_legal(possible) {
                 return Some(possible);
             }
@@ -84,7 +83,7 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn next_possible(&mut self, node: &Node, history: &History) -> Option<Move16> {
+    fn next_possible(&mut self, node: &Node, history: &History, context: &Context) -> Option<Move16> {
         if self.stage == Stage::Hashed {
             self.stage = Stage::ScoreNoisy;
             if self.hashed != Move16::NONE && node.is_possible(self.hashed) {
@@ -120,7 +119,7 @@ impl Picker {
         }
         if self.stage == Stage::ScoreQuiet {
             self.stage = Stage::Quiet;
-            self.score_quiets(node, history);
+            self.score_quiets(node, history, context);
         }
         while self.stage == Stage::Quiet {
             match self.take_best() {
@@ -145,8 +144,8 @@ impl Picker {
     }
 
     #[inline(never)]
-    fn score_quiets(&mut self, node: &Node, history: &History) {
-        let (threats, records) = (node.threats(), history.quiet_records(node, self.previous));
+    fn score_quiets(&mut self, node: &Node, history: &History, context: &Context) {
+        let (threats, records) = (context.threats, history.quiet_records(node, context));
         node.quiet_moves(
             #[inline(always)]
             |role: Role, possible| {
@@ -166,13 +165,12 @@ mod tests {
     use torres_rules::parse_fen_in;
 
     use super::*;
-    use crate::history::Arrival;
 
     /// The hashed and the killer move of each depth are the first and the last that were played there before.
     fn perft(node: &Node, history: &History, guesses: &mut [(Move16, Move16)]) -> u64 {
         let Some(((hashed, killer), deeper)) = guesses.split_first_mut() else { return 1 };
-        let (mut picker, mut leaves) = (Picker::new(*hashed, *killer, Arrival::NO_MOVES), 0);
-        while let Some(legal) = picker.next(node, history) {
+        let (mut picker, mut leaves) = (Picker::new(*hashed, *killer), 0);
+        while let Some(legal) = picker.next(node, history, &Context::NONE) {
             *if leaves == 0 { &mut *killer } else { &mut *hashed } = legal;
             leaves += perft(&node.after(legal), history, deeper);
         }

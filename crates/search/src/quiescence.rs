@@ -1,9 +1,10 @@
 //! Quiescence search: plays out the captures, so that only quiet positions are evaluated.
 
 use super::{
+    history::Context,
     node::{Move16, Node},
     picker::Picker,
-    request::{MATE, MAX_PLY, is_decisive},
+    request::{MATE, MAX_PLY, is_decisive, towards},
     searcher::{Searcher, Stopped},
     tables::Known,
     transposition::{Bound, Entry},
@@ -11,6 +12,7 @@ use super::{
 
 /// A capture must come within this of alpha to be tried.
 const DELTA_MARGIN: i32 = 150;
+const MOST_CAPTURES: u32 = 3;
 
 impl Searcher<'_> {
     pub fn quiesce(&mut self, node: &Node, ply: usize, mut alpha: i32, beta: i32) -> Result<i32, Stopped> {
@@ -33,7 +35,7 @@ impl Searcher<'_> {
         if let Some(entry) = entry.filter(|entry| beta - alpha == 1 && entry.settles(beta)) {
             return Ok(entry.value);
         }
-        let (in_check, standing) = (node.is_check(), self.corrected(node, evaluation));
+        let (in_check, standing) = (node.is_check(), self.corrected(node, ply, evaluation));
         // Even the first iteration must end soon in a position with endless captures.
         if ply + 1 >= MAX_PLY || !self.may_stop && ply > 4 {
             return Ok(standing);
@@ -48,22 +50,23 @@ impl Searcher<'_> {
             _ => standing,
         };
         if value >= beta {
-            return Ok(value);
+            return Ok(towards(beta, value));
         }
         let mut found = Entry { best: Move16::NONE, value, depth: 0, bound: Bound::Upper, was_principal };
         alpha = alpha.max(value);
 
         let hashed = entry.map(|entry| entry.best).filter(|&best| in_check || node.is_noisy(best));
-        let mut picker = Picker::new(hashed.unwrap_or(Move16::NONE), Move16::NONE, self.previous(ply));
+        let mut picker = Picker::new(hashed.unwrap_or(Move16::NONE), Move16::NONE);
+        let (context, mut tried) = (if in_check { self.context(node, ply) } else { Context::NONE }, 0);
         loop {
             // In check, every move is tried until one escapes the mate.
             let is_safe = found.value > 0 || !is_decisive(found.value);
             if is_safe {
                 picker.skip_quiets();
             }
-            let Some(legal) = picker.next(node, self.history) else { break };
+            let Some(legal) = picker.next(node, self.history, &context) else { break };
             if is_safe {
-                if picker.is_at_losing_captures() {
+                if picker.is_at_losing_captures() || tried >= MOST_CAPTURES {
                     break;
                 }
                 let hope = standing + node.gain(legal) + DELTA_MARGIN;
@@ -72,6 +75,7 @@ impl Searcher<'_> {
                     continue;
                 }
             }
+            tried += 1;
             let child = self.play(node, legal, ply);
             let value = -self.quiesce(&child, ply + 1, -beta, -alpha)?;
             found.value = found.value.max(value);
@@ -80,7 +84,7 @@ impl Searcher<'_> {
                 self.extend_line(ply, legal);
             }
             if value >= beta {
-                found.bound = Bound::Lower;
+                (found.value, found.bound) = (towards(beta, value), Bound::Lower);
                 break;
             }
         }

@@ -20,6 +20,11 @@ pub fn is_decisive(value: i32) -> bool {
     value.abs() > MAX_EVALUATION
 }
 
+/// A value past `beta` that rests on little search is trusted only half way.
+pub fn towards(beta: i32, value: i32) -> i32 {
+    if is_decisive(beta) || is_decisive(value) { value } else { (beta + value) / 2 }
+}
+
 /// The network's values match centipawns up to about a piece, and then grow much faster, so the excess is scaled down.
 pub fn in_centipawns(value: i32) -> i32 {
     let near = value.clamp(-400, 400);

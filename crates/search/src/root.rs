@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use shakmaty::{Move, Position};
 
 use super::{
-    alphabeta::Visit,
     node::{Move16, Node},
+    reductions::root_reduction,
     request::{MATE, MATE_BOUND, MAX_DEPTH, Request, is_decisive},
     searcher::{Searcher, Stopped},
+    visit::Visit,
 };
 
 /// Half the width of the first aspiration window.
@@ -56,6 +57,7 @@ pub fn deepen(searcher: &mut Searcher<'_>, go_on: &mut dyn FnMut(Iteration) -> b
         request.moves.iter().map(|&legal| Candidate { value: -MATE, line: vec![legal], nodes: 0 }).collect();
     let wanted = request.lines.clamp(1, candidates.len());
     searcher.frames[0].standing = Some(searcher.evaluation(&root, 0)).filter(|_| !root.is_check());
+    searcher.frames[0].context = searcher.context(&root, 0);
     for depth in 1..=request.depth.clamp(1, MAX_DEPTH) {
         searcher.root_depth = depth as i32;
         let favourite = candidates[0].line[0];
@@ -88,6 +90,7 @@ fn aspire(searcher: &mut Searcher<'_>, root: &Node, candidates: &mut [Candidate]
         let value = raise_best(searcher, root, candidates, Visit { depth, ply: 0, alpha, beta, is_cut: false })?;
         width = if is_decisive(value) { 2 * MATE } else { width + width / 2 };
         if value <= alpha && alpha > -MATE {
+            beta = if is_decisive(value) || is_decisive(beta) { beta } else { (alpha + beta + 1) / 2 };
             (alpha, depth) = ((value - width).max(-MATE), searcher.root_depth);
         } else if value >= beta && beta < MATE {
             beta = (value + width).min(MATE);
@@ -112,8 +115,8 @@ fn raise_best(
         let child = searcher.play(root, first, 0);
         let is_late =
             tried > 2 && visit.depth > 2 && !root.is_noisy(first) && !child.is_check() && !root.is_king_hunt();
-        let reduction = if is_late { 1 + i32::from(tried > 8 && visit.depth > 6) } else { 0 };
-        let value = searcher.search_child(&child, visit, (tried > 0).then_some(reduction), true)?;
+        let reduction = if is_late { root_reduction(visit, tried) } else { 0 };
+        let value = searcher.search_child(&child, visit, (tried > 0).then_some(reduction), most, true)?;
         candidate.nodes += searcher.nodes - nodes;
         most = most.max(value);
         if value > visit.alpha {

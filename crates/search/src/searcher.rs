@@ -6,7 +6,7 @@ use torres_rules::FIFTY_MOVE_PLIES;
 
 use super::{
     conversion::guided,
-    history::{Arrival, History, Previous},
+    history::{Arrival, Context, History},
     node::{Move16, Node},
     request::{MATE, MATE_BOUND, MAX_EVALUATION, MAX_PLY, Request},
     tables::Tables,
@@ -33,7 +33,14 @@ pub struct Frame {
     pub key: u64,
     /// `None` in check.
     pub standing: Option<i32>,
+    pub context: Context,
+    /// The move that is being searched, and the same if it is quiet.
     pub played: Arrival,
+    pub played_quiet: Move16,
+    /// The plies by which its search is cut short.
+    pub reduction: i32,
+    /// The cutoffs at this ply, since the node two plies up began.
+    pub cutoffs: u32,
     pub killer: Move16,
     /// The move that a singular search leaves out.
     pub excluded: Move16,
@@ -47,7 +54,7 @@ pub struct Searcher<'a> {
     pub history: &'a mut History,
     pub tables: Tables<'a>,
     evaluator: Evaluator,
-    pub frames: Box<[Frame; MAX_PLY + 1]>,
+    pub frames: Box<[Frame; MAX_PLY + 2]>,
     must_stop: &'a dyn Fn() -> bool,
     pub nodes: u64,
     pub deepest: usize,
@@ -70,7 +77,11 @@ impl<'a> Searcher<'a> {
         let frame = Frame {
             key: Node::root(game.position()).key,
             standing: None,
+            context: Context::NONE,
             played: Arrival::NONE,
+            played_quiet: Move16::NONE,
+            reduction: 0,
+            cutoffs: 0,
             killer: Move16::NONE,
             excluded: Move16::NONE,
             double_extensions: 0,
@@ -118,12 +129,18 @@ impl<'a> Searcher<'a> {
     pub fn play(&mut self, node: &Node, legal: Move16, ply: usize) -> Node {
         self.shared.hash.prefetch(node.likely_key_after(legal));
         self.frames[ply].played = Arrival::of(node, legal);
+        self.frames[ply].played_quiet = if node.is_noisy(legal) { Move16::NONE } else { legal };
         node.after(legal)
     }
 
+    #[inline(always)]
+    pub fn previous<const N: usize>(&self, ply: usize, plies_back: [usize; N]) -> [Arrival; N] {
+        plies_back.map(|back| ply.checked_sub(back).map_or(Arrival::NONE, |ply| self.frames[ply].played))
+    }
+
     #[inline]
-    pub fn previous(&self, ply: usize) -> Previous {
-        [1, 2].map(|back| ply.checked_sub(back).map_or(Arrival::NONE, |ply| self.frames[ply].played))
+    pub fn context(&self, node: &Node, ply: usize) -> Context {
+        Context { previous: self.previous(ply, [1, 2, 4]), threats: node.threats() }
     }
 
     pub fn extend_line(&mut self, ply: usize, first: Move16) {
@@ -189,9 +206,9 @@ impl<'a> Searcher<'a> {
 
     /// The evaluation plus the correction history, scaled down as the fifty-move rule comes near.
     #[inline]
-    pub fn corrected(&self, node: &Node, evaluation: i32) -> i32 {
+    pub fn corrected(&self, node: &Node, ply: usize, evaluation: i32) -> i32 {
         let clock = if self.shared.request.fifty_move_rule { node.halfmoves.min(FIFTY_MOVE_PLIES) } else { 0 };
         let faded = evaluation * (256 - clock as i32) / 256;
-        (faded + self.history.correction(node)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        (faded + self.history.correction(node, self.previous(ply, [1, 2]))).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }

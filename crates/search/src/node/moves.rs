@@ -208,6 +208,14 @@ impl Node {
         checks.contains(legal.to()) || self.uncovers(legal, king, self.side(us))
     }
 
+    /// Whether a lesser man attacks one of ours, by these [threats](Self::threats).
+    #[inline]
+    pub fn is_threatened(&self, threats: &[Bitboard; 6]) -> bool {
+        let minors = self.of(Role::Knight) | self.of(Role::Bishop);
+        (minors & threats[1] | self.of(Role::Rook) & threats[3] | self.of(Role::Queen) & threats[4])
+            .intersects(self.side(self.turn))
+    }
+
     /// By role, from the pawn's: the squares where a lesser man of the opponent would attack it. For a king, any man.
     #[inline]
     pub fn threats(&self) -> [Bitboard; 6] {
