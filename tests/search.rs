@@ -97,7 +97,7 @@ fn bench_ends_as_openbench_reads_it_and_always_counts_the_same() {
 }
 
 #[test]
-fn samples_follow_from_their_seed_and_overwrite_nothing() {
+fn samples_follow_from_their_seed_resume_and_overwrite_nothing() {
     let scratch = Scratch::new();
     for source in [["--nodes", "50"], ["--ending", "KPK"]] {
         let [first, again, other] = [("a", "1"), ("b", "1"), ("c", "2")].map(|(name, seed)| {
@@ -108,5 +108,12 @@ fn samples_follow_from_their_seed_and_overwrite_nothing() {
             std::fs::read(path).unwrap()
         });
         assert!(first == again && first != other && first.len() % 138 == 0 && first.len() >= 100 * 138);
+        let resume =
+            |path| ["samples", path, "--count", "100", "--men", "3", "--seed", "1", source[0], source[1], "--resume"];
+        let (cut, notes) =
+            (scratch.write("cut", &first[..90 * 138 + 7]), scratch.write("notes", "Dear diary. ".repeat(50)));
+        stdout(&resume(&cut));
+        assert!(std::fs::read(&cut).unwrap() == first);
+        assert!(refusal(&resume(&notes)).contains("not a file of samples") && scratch.read("notes").len() == 600);
     }
 }

@@ -52,7 +52,13 @@ impl TableArguments {
     }
 
     pub fn tables(&self) -> Tablebase {
-        self.tables_of(MAX_MEN)
+        let mut options = Options::default();
+        options.max_men = self.men.map_or(MAX_MEN, usize::from);
+        options.cache_mib = self.cache_size.map_or(options.cache_mib, cache_cap);
+        options.memory_mib = self.memory.map_or(options.memory_mib, |size| size as usize);
+        options.threads = self.threads.map_or(options.threads, usize::from);
+        options.cache = if self.no_cache { None } else { self.cache.clone().or(options.cache) };
+        super::waiting::with_bar(&Tablebase::with_options(options))
     }
 
     /// With no Syzygy files.
@@ -60,17 +66,6 @@ impl TableArguments {
         let oracle = super::waiting::with_proof_bar(&Oracle::new(self.tables()));
         let budget = if self.memory.is_some() { 0 } else { (machine_mib().unwrap_or(0) / 4).min(MOST_DEFAULT_MIB) };
         oracle.with_proof_memory(budget.saturating_sub(oracle.tablebase().options().memory_mib))
-    }
-
-    /// With `men` as the default of `--men`.
-    pub fn tables_of(&self, men: usize) -> Tablebase {
-        let mut options = Options::default();
-        options.max_men = self.men.map_or(men, usize::from);
-        options.cache_mib = self.cache_size.map_or(options.cache_mib, cache_cap);
-        options.memory_mib = self.memory.map_or(options.memory_mib, |size| size as usize);
-        options.threads = self.threads.map_or(options.threads, usize::from);
-        options.cache = if self.no_cache { None } else { self.cache.clone().or(options.cache) };
-        super::waiting::with_bar(&Tablebase::with_options(options))
     }
 }
 

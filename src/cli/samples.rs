@@ -1,18 +1,14 @@
 //! `torres samples`
 
-use std::{
-    fs::File,
-    io::{BufWriter, Write},
-    path::PathBuf,
-};
+use std::path::PathBuf;
 
-use torres_oracle::QUICK_MEN;
+use torres_oracle::Oracle;
 
 use super::{
     common::{Fallible, TableArguments, about, progress},
     solve::endings,
 };
-use crate::training::{Player, table_sample};
+use crate::training::{Player, SampleFile, table_sample};
 
 /// Write labelled positions, for training the evaluation network
 ///
@@ -22,7 +18,7 @@ use crate::training::{Player, table_sample};
 #[command(after_help = "Examples:\n  torres samples games.bin --count 100000 --seed 1\n  \
     torres samples tables.bin --count 1000 --ending all")]
 pub struct Arguments {
-    /// A file that does not exist yet
+    /// A file that does not exist yet, unless it is resumed
     file: PathBuf,
     /// How many positions: at least this many from games, or this many of each ending
     #[arg(long, value_name = "N")]
@@ -36,31 +32,29 @@ pub struct Arguments {
     /// The same seed gives the same positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Go on with the file that the same command left unfinished
+    #[arg(long)]
+    resume: bool,
     #[command(flatten)]
     tables: TableArguments,
 }
 
 pub fn run(arguments: &Arguments) -> Fallible {
     let (path, count, endings) = (&arguments.file, u64::from(arguments.count), endings(&arguments.ending)?);
-    let mut output = BufWriter::new(File::create_new(path).map_err(about(path))?);
-    let (mut rng, bar) = (fastrand::Rng::with_seed(arguments.seed), progress(count * endings.len().max(1) as u64));
-    if endings.is_empty() {
-        let (mut player, tablebase) = (Player::new(arguments.nodes), arguments.tables.tables_of(QUICK_MEN));
-        while bar.position() < count {
-            for sample in player.play(&tablebase, &mut rng)? {
-                output.write_all(&sample.bytes()).map_err(about(path))?;
-                bar.inc(1);
-            }
-        }
+    let mut file = SampleFile::open(path, arguments.seed, arguments.resume).map_err(about(path))?;
+    let (oracle, bar) = (Oracle::new(arguments.tables.tables()), progress(count * endings.len().max(1) as u64));
+    let mut player = Player::new(arguments.nodes);
+    while endings.is_empty() && file.count < count {
+        let samples = player.play(&oracle, &mut file.rng)?;
+        file.add(&samples).map_err(about(path))?;
+        bar.set_position(file.count);
     }
-    let tablebase = arguments.tables.tables();
     for (ending, done) in endings.iter().zip(1..) {
-        while bar.position() < count * done {
-            if let Some(sample) = table_sample(ending, &tablebase, &mut rng)? {
-                output.write_all(&sample.bytes()).map_err(about(path))?;
-                bar.inc(1);
-            }
+        while file.count < count * done {
+            let sample = table_sample(ending, oracle.tablebase(), &mut file.rng)?;
+            file.add(sample.as_slice()).map_err(about(path))?;
+            bar.set_position(file.count);
         }
     }
-    Ok(output.flush().map_err(about(path))?)
+    Ok(file.finish().map_err(about(path))?)
 }

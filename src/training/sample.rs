@@ -6,6 +6,7 @@ use torres_search::nnue::{FEATURES, View, bucket};
 use torres_tablebase::MAX_MEN;
 
 const MOST_MEN: usize = 32;
+pub const SAMPLE_BYTES: usize = 2 * (2 * MOST_MEN + 5);
 
 /// The labels are for the side to move.
 pub struct Sample {
@@ -31,6 +32,14 @@ impl Sample {
         numbers.push(self.gap as i16);
         numbers.into_iter().flat_map(i16::to_le_bytes).collect()
     }
+}
+
+/// Whether these are the bytes of a game's last sample, or of a table's. `None` if they are no sample at all.
+pub fn is_last(bytes: &[u8; SAMPLE_BYTES]) -> Option<bool> {
+    let numbers = Vec::from_iter(bytes.as_chunks().0.iter().map(|&pair| usize::from(u16::from_le_bytes(pair))));
+    let (features, men) = (&numbers[..2 * MOST_MEN], numbers[2 * MOST_MEN]);
+    let padding = features.iter().filter(|&&feature| feature == FEATURES).count();
+    (padding + 2 * men == 2 * MOST_MEN).then_some(numbers.last() == Some(&0))
 }
 
 /// Whether training never sees the position: true of an eighth of those that the tables cover. A position shares its
