@@ -70,7 +70,7 @@ def main() -> int:
     parser.add_argument("torres", type=program)
     parser.add_argument("stockfish", type=program)
     parser.add_argument("--games", type=int, default=200, help="of each result")
-    parser.add_argument("--proof", type=float, default=2, help="seconds for the proof of a game's first position")
+    parser.add_argument("--proof", type=float, default=1, help="seconds for the proof of a game's first position")
     parser.add_argument("--move", type=float, default=0.01, help="Stockfish's seconds a move")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()

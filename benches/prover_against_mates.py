@@ -15,7 +15,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("torres", type=program)
     parser.add_argument("epd", type=Path, nargs="+", help="files whose lines have `bm #N`, negative for the loser")
-    parser.add_argument("--proof-time", default="2000", help="milliseconds a position")
+    parser.add_argument("--proof-time", default="300", help="milliseconds a position")
     args = parser.parse_args()
     due = {}
     for path in args.epd:
@@ -24,7 +24,7 @@ def main() -> int:
             men = [letter for letter in fields[0].upper() if letter.isalpha()] if mate else []
             if mate and len(men) in (6, 7) and sum(man in "QRBN" for man in men) <= 3:
                 due[" ".join(fields[:4])] = "win" if int(mate[1]) > 0 else "loss"
-    probe = [args.torres, "probe", "-", "--no-fifty-move-rule", "--proof-time", args.proof_time]
+    probe = [args.torres, "probe", "-", "--no-fifty-move-rule", "--no-estimates", "--proof-time", args.proof_time]
     output = subprocess.run(probe, input="\n".join(due), stdout=subprocess.PIPE, text=True, check=False).stdout
     tally = Counter[str]()
     for (fen, result), line in zip(due.items(), output.splitlines(), strict=True):
