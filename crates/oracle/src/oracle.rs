@@ -12,7 +12,7 @@ use crate::{
     judge::{Judge, Values},
     obstacle::Obstacle,
     patience::{Patience, Wait},
-    prover::{Effort, Prover, Watch, is_provable},
+    prover::{Effort, Prover, Watch},
     rules::{Case, Finding, proven_move},
     syzygy::Syzygy,
     tables::Tables,
@@ -167,7 +167,7 @@ impl Oracle {
         if let Ok(answer) = self.ask_values(game, moves, patience, &tables, Source::Tables) {
             return Answer { next: solve, ..answer };
         }
-        if solve.is_none() && is_provable(position) {
+        if solve.is_none() && self.prover.reaches(position) {
             return self.ask_prover(game, moves, patience);
         }
         // A proof that has led into an ending guides on until its tables are solved.

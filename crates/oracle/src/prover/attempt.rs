@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+use rayon::prelude::*;
 use shakmaty::{Chess, Color, Position};
 use torres_rules::after;
 
@@ -11,11 +12,13 @@ use super::{
     effort::{Effort, Shortfall},
     ledger::Ledger,
     node::Node,
+    numbers::{BYTES_PER_WORK, ProofSearch},
     plan::Plan,
     scope::Hope,
     slice::{Point, Slice},
     stage::Stage,
     store::{Store, reaches},
+    tree::adopt,
 };
 use crate::{obstacle::Obstacle, patience::Wait};
 
@@ -23,6 +26,8 @@ use crate::{obstacle::Obstacle, patience::Wait};
 const LEAST_WORK: u64 = 2_000;
 /// What is proven with less work than this is not worth a file.
 const ARCHIVED_WORK: u64 = 500_000;
+/// The proof-number search first runs at this much work on slices, and again each time that has tripled.
+const FIRST_SEARCH: u64 = 100_000;
 
 /// One claim about some positions of one slice.
 struct Question {
@@ -51,6 +56,8 @@ pub struct Attempt<'a> {
     pub ledger: Ledger<'a>,
     /// The nodes that have proven something.
     proofs: Vec<Node>,
+    /// The work on slices at which the next proof-number search is due, if any is.
+    next_search: Option<u64>,
     /// Why some try was not made.
     pub shortfall: Option<Shortfall>,
 }
@@ -58,7 +65,7 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     /// Takes what earlier requests have proven. The proof's time runs from then on.
     pub fn new(store: &'a mut Store, effort: &'a Effort, ledger: Ledger<'a>) -> Self {
-        let mut attempt = Self { store, effort, ledger, proofs: Vec::new(), shortfall: None };
+        let mut attempt = Self { store, effort, ledger, proofs: Vec::new(), next_search: None, shortfall: None };
         for claim in Claim::ALL {
             attempt.recall(claim);
         }
@@ -98,6 +105,9 @@ impl<'a> Attempt<'a> {
                 self.ask_of_each(&mut questions, claim, |_| true);
                 continue;
             };
+            if archive::load_tree(self.store, self.effort, claim, parent).is_some() {
+                self.recall(claim);
+            }
             ask(&mut questions, claim, parent, &Vec::from_iter(0..self.ledger.cases.len()), false);
             // A capture or a promotion leads to a question that is smaller, or that needs fewer limits.
             let changes_men = |next: &Chess| next.board().material() != parent.board().material();
@@ -105,9 +115,45 @@ impl<'a> Attempt<'a> {
                 self.ask_of_each(&mut questions, claim, |next| changes_men(next) || parent.castles().any());
             }
         }
-        self.answer(&questions, |ledger, claim| {
-            (0..ledger.cases.len()).any(|case| ledger.verdict(claim, case) == Some(claim.side == mover))
+        self.next_search = Some(FIRST_SEARCH);
+        self.answer(&questions, |ledger, claim| ledger.settles(claim, mover));
+        // The slices can give no more.
+        self.search(4 * self.effort.spent().max(FIRST_SEARCH));
+        self.next_search = None;
+    }
+
+    /// Tries a proof-number search on each claim that is open at the parent, with half as much work as the slices have had.
+    fn search(&mut self, slice_work: u64) {
+        let (Some(parent), effort) = (self.ledger.parent, self.effort) else { return };
+        let mut claims = Vec::from(Claim::ALL);
+        claims.retain(|&claim| self.ledger.is_open(claim, parent.turn()) && !self.store.proves(claim, parent));
+        if claims.is_empty() || effort.is_stopped() {
+            return;
+        }
+        let fitting = (effort.bytes() / 4 / BYTES_PER_WORK) as u64;
+        let work = (slice_work / 2).min(fitting.min(effort.affordable() / 2) / claims.len() as u64);
+        let outcome = effort.make_room(self.store, BYTES_PER_WORK * work as usize * claims.len()).and_then(|()| {
+            let store = &*self.store;
+            let searches = claims.par_iter().map(|&claim| {
+                let mut search = ProofSearch::new(claim, store, effort, work);
+                let steps = search.prove(parent);
+                effort.count(search.work);
+                log::debug!(
+                    "{claim:?} by search: {:?} steps, after work of {}",
+                    steps.as_ref().map(|steps| steps.len()),
+                    search.work
+                );
+                Some((claim, steps?))
+            });
+            for (claim, steps) in effort.on_threads(|| Ok(searches.flatten().collect::<Vec<_>>()))? {
+                adopt(self.store, effort, claim, steps)?;
+                self.recall(claim);
+            }
+            Ok(())
         });
+        if let Err(shortfall) = outcome {
+            self.note(shortfall);
+        }
     }
 
     pub fn each(&mut self) {
@@ -152,6 +198,13 @@ impl<'a> Attempt<'a> {
             let spent = &mut spent[this.question];
             if priority(*spent, this.least_work, stage) > this.priority {
                 tries.push(Reverse(Try { priority: priority(*spent, this.least_work, stage), ..this }));
+                continue;
+            }
+            let slice_work = self.effort.spent() + this.least_work;
+            if self.next_search.is_some_and(|due| slice_work >= due) {
+                self.search(slice_work);
+                self.next_search = Some(3 * slice_work);
+                tries.push(Reverse(this));
                 continue;
             }
             let (affordable, before) = (self.effort.affordable(), self.effort.spent());
@@ -208,12 +261,18 @@ impl<'a> Attempt<'a> {
 
     /// Keeps the proofs so far in the cache, if they were costly and somebody has waited for them.
     pub fn archive(&mut self) {
-        if self.effort.wait == Wait::Fully && self.effort.spent() > ARCHIVED_WORK {
-            for node in self.proofs.drain(..) {
-                if let Err(error) = archive::save(self.store, self.effort, &node) {
-                    return log::warn!("cannot write {node}: {error}");
-                }
-            }
+        let (store, effort) = (&mut *self.store, self.effort);
+        if effort.wait != Wait::Fully || effort.spent() <= ARCHIVED_WORK {
+            return;
+        }
+        let mut outcome = self.proofs.drain(..).try_for_each(|node| archive::save(store, effort, &node));
+        if let Some(parent) = self.ledger.parent {
+            outcome = outcome.and_then(|()| {
+                Claim::ALL.into_iter().try_for_each(|claim| archive::save_tree(store, effort, claim, parent))
+            });
+        }
+        if let Err(error) = outcome {
+            log::warn!("cannot write a proof to the cache: {error}");
         }
     }
 }

@@ -42,6 +42,16 @@ impl Claim {
         Self { side: Color::Black, goal: Goal::Hold },
     ];
 
+    /// Its place in [`Self::ALL`].
+    pub fn index(self) -> usize {
+        2 * usize::from(self.goal == Goal::Hold) + usize::from(self.side.is_black())
+    }
+
+    /// The opponent's claim that this one is false.
+    pub fn denial(self) -> Self {
+        Self { side: !self.side, goal: if self.goal == Goal::Win { Goal::Hold } else { Goal::Win } }
+    }
+
     pub fn least(self) -> Outcome {
         if self.goal == Goal::Win { Outcome::Win } else { Outcome::Draw }
     }

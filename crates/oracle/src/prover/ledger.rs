@@ -10,6 +10,7 @@ use super::{
     node::Node,
     plan::plies_to_win,
     store::Store,
+    tree::plies_by_tree,
 };
 use crate::{
     bounds::{Bounds, Outcome},
@@ -54,6 +55,16 @@ impl<'a> Ledger<'a> {
     pub fn verdict(&self, claim: Claim, case: usize) -> Option<bool> {
         let known = self.known[case];
         if known.spoilable == Some(!claim.side) { Some(false) } else { claim.verdict(known.for_white) }
+    }
+
+    /// Whether one case proves a claim of the `mover` at the parent, or disproves one of the opponent.
+    pub fn settles(&self, claim: Claim, mover: Color) -> bool {
+        (0..self.cases.len()).any(|case| self.verdict(claim, case) == Some(claim.side == mover))
+    }
+
+    /// Whether the claim is neither proven nor disproven at the parent.
+    pub fn is_open(&self, claim: Claim, mover: Color) -> bool {
+        !self.settles(claim, mover) && (0..self.cases.len()).any(|case| self.verdict(claim, case).is_none())
     }
 
     pub fn bounds(&self, side: Color) -> impl Iterator<Item = Bounds> {
@@ -104,6 +115,8 @@ impl<'a> Ledger<'a> {
                 unmeasured.push(index);
             }
         }
+        let mut in_tree = unmeasured.clone();
+        in_tree.retain(|&index| store.trees[claim.index()].contains_key(&self.cases[index].position));
         while let Some(first) = unmeasured.last().copied() {
             let proofs = store.proofs(claim, &self.cases[first].position);
             match proofs.into_iter().find(|(node, _)| !self.measured.contains(node)) {
@@ -111,7 +124,22 @@ impl<'a> Ledger<'a> {
                 None => drop(unmeasured.pop()),
             }
         }
+        // The shorter of the two distances counts, so that play cannot go in a circle between a slice and the tree.
+        let positions = Vec::from_iter(in_tree.iter().map(|&index| self.cases[index].position.clone()));
+        let drawn = Vec::from_iter(in_tree.iter().flat_map(|&index| self.cases[index].drawn.iter().cloned()));
+        for (index, plies) in in_tree.into_iter().zip(plies_by_tree(store, effort, claim, &positions, &drawn)?) {
+            self.take_distance(index, claim.side, plies);
+        }
         Ok(())
+    }
+
+    /// Says whether a win of this many plies fits the case.
+    fn take_distance(&mut self, index: usize, winner: Color, plies: Option<u32>) -> bool {
+        let Some(plies) = plies.filter(|&plies| plies <= self.cases[index].plies_left) else { return false };
+        self.raise(index, winner, Outcome::Win);
+        let known = &mut self.known[index];
+        known.plies = if known.spoilable.take().is_some() { plies } else { plies.min(known.plies) };
+        true
     }
 
     /// Finds the distances of those `unmeasured` cases that the node wins, and takes out those that fit their case.
@@ -138,9 +166,7 @@ impl<'a> Ledger<'a> {
         let distances = plies_to_win(store, effort, &node.with_exits(), &points, &drawn)?;
         self.measured.push(node);
         for (index, plies) in indices.into_iter().zip(distances) {
-            if let Some(plies) = plies.filter(|&plies| plies <= self.cases[index].plies_left) {
-                self.raise(index, claim.side, Outcome::Win);
-                self.known[index] = Known { plies, spoilable: None, ..self.known[index] };
+            if self.take_distance(index, claim.side, plies) {
                 unmeasured.retain(|&other| other != index);
             }
         }

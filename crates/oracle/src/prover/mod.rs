@@ -7,6 +7,7 @@ mod claim;
 mod effort;
 mod ledger;
 mod node;
+mod numbers;
 mod plan;
 mod scope;
 mod shelf;
@@ -15,6 +16,7 @@ mod stage;
 mod store;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::sync::{Arc, PoisonError, RwLockWriteGuard};
 
@@ -84,6 +86,12 @@ impl Prover {
     /// Whether it has anything to recall now.
     pub fn has_proofs(&self) -> bool {
         self.0.store.try_read().is_ok_and(|store| store.bytes() > 0)
+    }
+
+    /// Whether a proof can be tried. One that is under way may lead through positions of any pieces.
+    pub fn reaches(&self, position: &Chess) -> bool {
+        let is_in_tree = |store: &Store| store.trees.iter().any(|tree| tree.contains_key(position));
+        is_provable(position) || self.0.store.try_read().is_ok_and(|store| is_in_tree(&store))
     }
 
     /// The result for the side to move with the clock at zero, if the slices that are ready prove it.

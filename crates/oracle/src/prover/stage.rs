@@ -11,6 +11,7 @@ use super::{
 /// The steps between none and no limit.
 const RATIONS: [u8; 5] = [RUNNER_ONLY, 2, 3, 4, 6];
 const SLACKS: [u8; 4] = [1, 2, 3, 5];
+const MOST_DOUBT: u8 = 5;
 
 /// How far a try follows promotions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +24,7 @@ enum Reach {
     Queen,
     /// We may also underpromote, and push pawns afterwards.
     Thorough,
-    /// Assumes that theirs can be met too. Unless this passes, the rest are not tried.
+    /// Assumes that theirs can be met too. Unless this passes, the rest are a last resort.
     WideHope,
     /// With no piece yet, follows the first promotion and assumes that the second goes our way.
     RaceHope,
@@ -120,7 +121,7 @@ impl Stage {
         let proof = |reach| Self { reach, is_trial: false, ..self };
         let trial = |reach| Self { reach, is_trial: true, ..self };
         let with_more_slack = |stage: Self| after(stage.slack, &SLACKS).map(|slack| Self { slack, ..stage });
-        let doubted = |stage: Self, more: u8| Self { doubt: (stage.doubt + more).min(5), ..stage };
+        let doubted = |stage: Self, more: u8| Self { doubt: (stage.doubt + more).min(MOST_DOUBT), ..stage };
         // A lone queen that stands still wins nothing.
         let first_proof = if slice.pieces.is_empty() { Reach::Queen } else { Reach::StillQueen };
         let mut next = match self.reach {
@@ -132,6 +133,10 @@ impl Stage {
             Reach::WideHope if has_passed => vec![proof(Reach::RaceHope)],
             Reach::RaceHope if has_passed => vec![Self { slack: 0, ..proof(Reach::SlackHope) }],
             Reach::RaceHope if favours_forcing(slice, goal) => vec![doubted(trial(Reach::Followed), 2)],
+            // Those two hopes leave out what only thorough play has, such as stalemate after a promotion.
+            Reach::WideHope | Reach::RaceHope if self.ration == UNRATIONED => {
+                vec![doubted(trial(Reach::Full), MOST_DOUBT)]
+            }
             Reach::SlackHope if !has_passed => Vec::from_iter(with_more_slack(self)),
             Reach::SlackHope if favours_forcing(slice, goal) => {
                 vec![trial(Reach::Forcing), doubted(trial(Reach::Followed), 1)]

@@ -1,4 +1,4 @@
-//! The solved nodes that are in memory.
+//! The solved nodes and the trees that are in memory.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use super::{
     node::Node,
     scope::{Hope, Scope},
     slice::{Plane, Point, Slice},
+    tree::{Step, Tree},
 };
 
 /// About what the hash table and the allocator spend on a plane.
@@ -36,7 +37,10 @@ impl Entry {
 #[derive(Default)]
 pub struct Store {
     entries: FxHashMap<(Slice, Goal), Vec<Entry>>,
+    /// Of the planes.
     bytes: usize,
+    /// In the order of [`Claim::ALL`].
+    pub trees: [Tree; 4],
     clock: u64,
 }
 
@@ -66,7 +70,14 @@ impl Drop for Store {
 
 impl Store {
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + self.tree_bytes()
+    }
+
+    fn tree_bytes(&self) -> usize {
+        self.trees
+            .iter()
+            .map(|tree| tree.capacity() * size_of::<(Chess, Step)>() + tree.len() * size_of::<Node>())
+            .sum()
     }
 
     pub fn get(&mut self, node: &Node, turn: Color) -> Option<Arc<Plane>> {
@@ -93,9 +104,12 @@ impl Store {
 
     /// If it holds more than this, it drops planes that nobody else holds until it is an eighth below, or has none.
     pub fn shrink_to(&mut self, bytes: usize) {
-        if self.bytes <= bytes {
+        if self.bytes() <= bytes {
             return;
+        } else if self.tree_bytes() > bytes / 2 {
+            self.trees = Default::default();
         }
+        let bytes = bytes - self.tree_bytes();
         let order = |entry: &Entry| (entry.bytes() < LARGE_BYTES, entry.used);
         let is_idle = |entry: &Entry| Arc::strong_count(&entry.plane) == 1;
         let idle = self.entries.values().flatten().filter(|entry| is_idle(entry));
@@ -137,7 +151,9 @@ impl Store {
 
     /// Whether the claim is proven for a position, with the clock at zero.
     pub fn proves(&self, claim: Claim, position: &Chess) -> bool {
-        if claim.goal == Goal::Hold && !position.board().by_color(!claim.side).more_than_one() {
+        if claim.goal == Goal::Hold && !position.board().by_color(!claim.side).more_than_one()
+            || self.trees[claim.index()].contains_key(position)
+        {
             return true;
         } else if position.castles().any() {
             return false;

@@ -4,7 +4,7 @@ use shakmaty::{Color, EnPassantMode, Move, Position};
 use torres_rules::{Game, fen, from_setup, men, parse_uci_move, random_position, san};
 use torres_tablebase::{Cache, Tablebase};
 
-use super::{node::Node, plan::Plan, scope::*, slice::read_table, *};
+use super::{node::Node, numbers::ProofSearch, plan::Plan, scope::*, slice::read_table, *};
 use crate::{
     Answer, Oracle, Patience, Source, Wait,
     testing::{TABLES, game, tables_of},
@@ -124,6 +124,44 @@ fn no_bound_contradicts_the_five_man_tables() {
     assert!(exact * 10 > lines.count() * 7, "{exact}");
 }
 
+/// With no slice to read, it has only the rules and the tables of three men.
+#[test]
+fn the_search_proves_only_true_claims_and_its_trees_come_back_from_their_bytes() {
+    let (mut rng, mut proven) = (fastrand::Rng::with_seed(26), [0; 4]);
+    let effort = Oracle::new(tables_of(3)).effort(&patience(u64::MAX, 0));
+    for ending in ["KPvKP", "KQvKR", "KRvKP", "KQvKQ", "KQvKP", "KRvKN"].repeat(25) {
+        let position = random_position(&ending.parse().unwrap(), Color::from_white(rng.bool()), &mut rng);
+        let truth = Bounds::from(Outcome::of(TABLES.probe_wdl(&position).unwrap(), true));
+        for claim in Claim::ALL {
+            let Some(steps) = ProofSearch::new(claim, &Store::default(), &effort, 10_000).prove(&position) else {
+                continue;
+            };
+            assert_eq!(
+                claim.verdict(position.turn().fold_wb(truth, -truth)),
+                Some(true),
+                "{claim:?} in {}",
+                fen(&position)
+            );
+            let copy = tree::from_bytes(&tree::to_bytes(&steps, &position).unwrap(), claim, &position).unwrap();
+            assert!(steps.iter().all(|(position, step)| step.moves(position) == copy[position].moves(position)));
+            proven[claim.index()] += 1;
+        }
+    }
+    assert!(proven.iter().all(|&count| count > 3), "{proven:?}");
+}
+
+#[test]
+fn the_search_proves_a_perpetual_check_with_more_pieces_than_a_slice_can_have() {
+    let (effort, store) = (oracle().effort(&patience(u64::MAX, 0)), Store::default());
+    let perpetual = game("6k1/6p1/8/7Q/8/8/qrr5/7K w", "");
+    let proves = |goal| {
+        ProofSearch::new(Claim { side: Color::White, goal }, &store, &effort, WORK)
+            .prove(perpetual.position())
+            .is_some()
+    };
+    assert_eq!([proves(Goal::Hold), proves(Goal::Win)], [true, false]);
+}
+
 #[test]
 fn en_passant_and_stalemate_are_played_by_the_rules() {
     for fen in [
@@ -154,7 +192,9 @@ fn fine_70_is_won_by_one_move_and_the_breakthrough_by_the_middle_pawn() {
 #[test]
 fn a_proven_win_is_played_through_the_promotion_into_the_tables() {
     let mut rng = fastrand::Rng::with_seed(4);
-    for start in ["8/8/3k4/2p1p3/2P1P3/3K4/8/2B5 w - - 60 90", "8/8/1k6/1P6/2P5/3BK3/8/5b2 b"] {
+    for start in
+        ["8/8/3k4/2p1p3/2P1P3/3K4/8/2B5 w - - 60 90", "8/8/1k6/1P6/2P5/3BK3/8/5b2 b", "8/5k1P/8/6P1/p7/1pK5/p4P2/8 w"]
+    {
         let (oracle, mut game) = (oracle(), game(start, ""));
         while men(game.position()) > 4 && !game.position().is_checkmate() {
             let legal = if game.position().turn().is_white() {
