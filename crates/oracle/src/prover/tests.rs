@@ -253,17 +253,25 @@ fn a_search_can_read_the_slices_that_are_ready() {
 }
 
 #[test]
-fn the_proof_of_a_race_in_which_both_sides_queen_comes_back_from_the_cache_unless_its_files_are_damaged() {
+fn a_proof_by_slices_or_by_search_comes_back_from_the_cache_unless_its_files_are_damaged() {
+    comes_back_from_the_cache("8/8/4B3/1P3P2/3b4/6k1/8/7K w", "KB");
+    comes_back_from_the_cache("6k1/1p6/1P2P1p1/pK6/5P2/8/8/8 w", "tree-");
+}
+
+fn comes_back_from_the_cache(fen: &str, prefix: &str) {
     let folder = tempfile::tempdir().unwrap();
     let mut options = TABLES.options();
     options.cache = Some(folder.path().into());
-    let game = game("5K2/5P2/p7/8/6P1/8/7p/7k w", "");
+    let game = game(fen, "");
     let ask = |work| {
         let patience = Patience { wait: Wait::Fully, ..patience(work, 0) };
         Oracle::new(Tablebase::with_options(options.clone())).ask(&game, &patience).bounds.exact()
     };
     assert_eq!([ask(0), ask(u64::MAX), ask(0)], [None, Some(Outcome::Win), Some(Outcome::Win)]);
     assert!(Cache::at(folder.path()).proofs().unwrap().0 > 0);
+    let mut names =
+        std::fs::read_dir(folder.path()).unwrap().flatten().map(|file| file.file_name().into_string().unwrap());
+    assert!(names.any(|name| name.starts_with(prefix) && name.contains(".proof.")));
     for file in std::fs::read_dir(folder.path()).unwrap().flatten() {
         if file.file_name().to_string_lossy().contains(".proof.") {
             let mut bytes = std::fs::read(file.path()).unwrap();
