@@ -36,7 +36,9 @@ def random_ending(rng: random.Random) -> chess.Board:
     most_passed = abs(white - black) + 1
     while True:
         board = random_position(ending, rng)
-        is_quiet = not board.is_check() and not any(board.is_capture(move) or move.promotion for move in board.legal_moves)
+        is_quiet = not board.is_check() and not any(
+            board.is_capture(move) or move.promotion for move in board.legal_moves
+        )
         if is_quiet and passed_pawns(board) <= most_passed:
             return board
 
@@ -51,7 +53,10 @@ def proven(torres: chess.engine.SimpleEngine, board: chess.Board, seconds: float
 
 
 def play(
-    torres: chess.engine.SimpleEngine, stockfish: chess.engine.SimpleEngine, start: chess.Board, args: argparse.Namespace
+    torres: chess.engine.SimpleEngine,
+    stockfish: chess.engine.SimpleEngine,
+    start: chess.Board,
+    args: argparse.Namespace,
 ) -> str:
     """Torres has the first move. Its search stops at once, so that the proof must find the way."""
     board = start.copy()
@@ -70,7 +75,7 @@ def main() -> int:
     parser.add_argument("torres", type=program)
     parser.add_argument("stockfish", type=program)
     parser.add_argument("--games", type=int, default=200, help="of each result")
-    parser.add_argument("--proof", type=float, default=1, help="seconds for the proof of a game's first position")
+    parser.add_argument("--proof", type=float, default=0.5, help="seconds for the proof of a game's first position")
     parser.add_argument("--move", type=float, default=0.01, help="Stockfish's seconds a move")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()

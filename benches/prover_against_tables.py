@@ -63,7 +63,7 @@ def main() -> None:
     parser.add_argument("torres", type=program)
     parser.add_argument("cache", help="a folder for the five-man tables")
     parser.add_argument("--positions", type=int, default=100_000, help=f"in runs of {RUN}")
-    parser.add_argument("--proof-time", default="50", help="milliseconds a position")
+    parser.add_argument("--proof-time", default="20", help="milliseconds a position")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     rng, tally = random.Random(args.seed), Counter[str]()

@@ -117,8 +117,9 @@ impl<'a> Attempt<'a> {
         }
         self.next_search = Some(FIRST_SEARCH);
         self.answer(&questions, |ledger, claim| ledger.settles(claim, mover));
-        // The slices can give no more.
-        self.search(4 * self.effort.spent().max(FIRST_SEARCH));
+        // The slices can give no more. Where they were hopeless from the start, a game's clock is better spent elsewhere.
+        let is_worth_a_try = questions.is_empty() || self.effort.wait == Wait::Fully;
+        self.search(4 * self.effort.spent().max(if is_worth_a_try { FIRST_SEARCH } else { 0 }));
         self.next_search = None;
     }
 
@@ -127,7 +128,7 @@ impl<'a> Attempt<'a> {
         let (Some(parent), effort) = (self.ledger.parent, self.effort) else { return };
         let mut claims = Vec::from(Claim::ALL);
         claims.retain(|&claim| self.ledger.is_open(claim, parent.turn()) && !self.store.proves(claim, parent));
-        if claims.is_empty() || effort.is_stopped() {
+        if claims.is_empty() || slice_work < FIRST_SEARCH || effort.is_stopped() {
             return;
         }
         let fitting = (effort.bytes() / 4 / BYTES_PER_WORK) as u64;
