@@ -27,6 +27,8 @@ const WON: i32 = 1_100;
 const PROVEN: i32 = 700;
 /// For a proof after each capture or pawn move: about as long as ten moves take.
 const PROOF_WORK: u64 = 2_000;
+/// One huge page, which is quicker to clear than many small ones.
+const HASH_MIB: usize = 2;
 
 pub struct Player {
     search: Search,
@@ -36,7 +38,7 @@ pub struct Player {
 
 impl Player {
     pub fn new(nodes: u64) -> Self {
-        Self { search: Search::new(1), nodes }
+        Self { search: Search::new(HASH_MIB), nodes }
     }
 
     fn think(&mut self, game: &Game) -> Iteration {

@@ -1,6 +1,6 @@
 //! What a thread learns as it searches: which moves refute others, and how the evaluation errs.
 
-use bytemuck::allocation::zeroed_box;
+use bytemuck::{allocation::zeroed_box, fill_zeroes};
 use shakmaty::{Bitboard, Role};
 
 use super::node::{Move16, Node};
@@ -96,6 +96,14 @@ impl History {
             correction: zeroed_box(),
             continuation_correction: zeroed_box(),
         }
+    }
+
+    pub fn clear(&mut self) {
+        fill_zeroes(&mut *self.butterfly);
+        fill_zeroes(&mut *self.continuation);
+        fill_zeroes(&mut *self.capture);
+        fill_zeroes(&mut *self.correction);
+        fill_zeroes(&mut *self.continuation_correction);
     }
 
     #[inline(always)]

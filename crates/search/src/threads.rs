@@ -44,8 +44,9 @@ impl Search {
 
     /// Forgets everything. The old table goes first, so that the two never need memory at once.
     pub fn resize(&mut self, hash_mib: usize) {
-        *self = Self::new(0);
-        *self = Self::new(hash_mib);
+        self.hash = TranspositionTable::new(0);
+        self.hash = TranspositionTable::new(hash_mib);
+        self.histories.iter_mut().for_each(History::clear);
     }
 
     pub fn clear(&mut self) {
