@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 FEATURES, HIDDEN, BUCKETS = 768, 128, 8
+# The king buckets by square, as in `crates/search/src/nnue/features.rs`, and the feature of the own king on a1.
+ZONE_OF = np.array([0, 0, 1, 1, 1, 1, 0, 0] + [2] * 8 + [3] * 48)
+ZONES, OWN_KING = 4, 5 * 64
 SCALE = 400
 # The largest weight whose integer, times a clipped sum, still fits 16 bits.
 LARGEST_WEIGHT = 1.98
@@ -21,7 +24,7 @@ Samples = NDArray[np.int16]
 
 
 class Network(NamedTuple):
-    feature_weights: Floats  # by feature and hidden unit
+    feature_weights: Floats  # by zone, feature and hidden unit
     hidden_bias: Floats
     output_weights: Floats  # by bucket, view and hidden unit
     output_bias: Floats
@@ -30,8 +33,25 @@ class Network(NamedTuple):
     def initial(rng: np.random.Generator) -> "Network":
         # The buckets start alike, as most of what they must learn is the same.
         output = np.tile(rng.normal(0, 0.1, HIDDEN), (BUCKETS, 2, 1)) * [[1], [-1]]
-        parts = rng.normal(0, 0.02, (FEATURES, HIDDEN)), np.full(HIDDEN, 0.3), output, np.zeros(BUCKETS)
+        features = np.tile(rng.normal(0, 0.02, (FEATURES, HIDDEN)), (ZONES, 1, 1))
+        parts = features, np.full(HIDDEN, 0.3), output, np.zeros(BUCKETS)
         return Network(*(part.astype(np.float32) for part in parts))
+
+    def widened(self, rng: np.random.Generator) -> "Network":
+        """With `HIDDEN` units, so that a wider network can be tried. The new units start with next to no say."""
+        wide, units = Network.initial(rng), len(self.hidden_bias)
+        wide.output_weights[:] *= 0.1
+        for part, known in zip(wide[:-1], self[:-1], strict=True):
+            part[..., :units] = known
+        return wide._replace(output_bias=self.output_bias)
+
+
+@numba.njit(inline="always")
+def zone_of(samples: Samples, row: int, view: int) -> int:
+    column = view * MOST_MEN
+    while samples[row, column] // 64 != OWN_KING // 64:
+        column += 1
+    return int(ZONE_OF[samples[row, column] - OWN_KING])
 
 
 @numba.njit(fastmath=True)
@@ -44,20 +64,22 @@ def accumulate(network: Any, samples: Any, due: Any, slopes: Any) -> float:
         men, bucket = samples[row, MEN], np.uintp(samples[row, BUCKET])
         value = output_bias[bucket]
         for view in range(2):
+            zone = np.uintp(zone_of(samples, row, view))
             for unit in range(HIDDEN):
                 back[unit] = hidden_bias[unit]
             for man in range(men):
                 feature = np.uintp(samples[row, view * MOST_MEN + man])
                 for unit in range(HIDDEN):
-                    back[unit] += features[feature, unit]
+                    back[unit] += features[zone, feature, unit]
             for unit in range(HIDDEN):
                 hidden[view, unit] = clipped = min(max(back[unit], zero), one)
                 value += clipped * clipped * outputs[bucket, view, unit]
         points = one / (one + np.exp(-value))
-        total += (points - due[row]) ** 2
+        total += (points - due[row]) * (points - due[row])
         slope = two * (points - due[row]) * points * (one - points)
         slopes[3][bucket] += slope
         for view in range(2):
+            zone = np.uintp(zone_of(samples, row, view))
             for unit in range(HIDDEN):
                 clipped = hidden[view, unit]
                 slopes[2][bucket, view, unit] += slope * clipped * clipped
@@ -67,27 +89,44 @@ def accumulate(network: Any, samples: Any, due: Any, slopes: Any) -> float:
             for man in range(men):
                 feature = np.uintp(samples[row, view * MOST_MEN + man])
                 for unit in range(HIDDEN):
-                    slopes[0][feature, unit] += back[unit]
+                    slopes[0][zone, feature, unit] += back[unit]
     return total
 
 
-@numba.njit(fastmath=True)
+@numba.njit(fastmath=True, error_model="numpy")
 def adam_step(weights: Floats, slopes: Floats, means: Floats, squares: Floats, rate: float, step: int) -> None:
-    unbiasing = 1 / (1 - 0.999**step)
+    single = np.float32
+    unbiasing, pace, largest = single(1 / (1 - np.exp(np.log(0.999) * step))), single(rate), single(LARGEST_WEIGHT)
     for i in range(len(weights)):
         # The tiny term keeps the means of rare features from becoming subnormal numbers, which are slow.
-        slope = slopes[i] + 1e-15
-        means[i] += 0.1 * (slope - means[i])
-        squares[i] += 0.001 * (slope * slope - squares[i])
-        change = means[i] / (np.sqrt(squares[i] * unbiasing) + 1e-8) + WEIGHT_DECAY * weights[i]
-        weights[i] = min(max(weights[i] - rate * change, -LARGEST_WEIGHT), LARGEST_WEIGHT)
+        slope = slopes[i] + single(1e-15)
+        means[i] += single(0.1) * (slope - means[i])
+        squares[i] += single(0.001) * (slope * slope - squares[i])
+        change = means[i] / (np.sqrt(squares[i] * unbiasing) + single(1e-8)) + single(WEIGHT_DECAY) * weights[i]
+        weights[i] = min(max(weights[i] - pace * change, -largest), largest)
+
+
+@numba.njit(fastmath=True)
+def share(features: Floats, change: Floats, pull: float) -> None:
+    """Moves every zone by `change`, which is used up, and by the share `pull` of the way to the zones' mean."""
+    for feature in range(FEATURES):
+        for unit in range(HIDDEN):
+            mean = np.float32(0)
+            for zone in range(ZONES):
+                mean += features[zone, feature, unit] / np.float32(ZONES)
+            for zone in range(ZONES):
+                own = features[zone, feature, unit]
+                features[zone, feature, unit] = own + change[feature, unit] + np.float32(pull) * (mean - own)
+            change[feature, unit] = 0
 
 
 def gradients(network: Network, samples: Samples, due: Floats) -> tuple[float, list[Floats]]:
     """The mean squared error of the expected points, and its gradient."""
     slopes = tuple(np.zeros_like(part) for part in network)
     total = accumulate(tuple(network), samples, due, slopes)
-    return total / len(samples), [slope / np.float32(len(samples)) for slope in slopes]
+    for slope in slopes:
+        slope /= np.float32(len(samples))
+    return total / len(samples), list(slopes)
 
 
 def loss(network: Network, samples: Samples, due: Floats) -> float:

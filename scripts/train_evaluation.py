@@ -9,7 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arrays import ROOT
-from nnue import GAP, MOST_MEN, RESULT, ROW_LENGTH, SCALE, SCORE, Floats, Network, Samples, adam_step, gradients, loss
+from nnue import (
+    GAP,
+    MOST_MEN,
+    RESULT,
+    ROW_LENGTH,
+    SCALE,
+    SCORE,
+    Floats,
+    Network,
+    Samples,
+    adam_step,
+    gradients,
+    loss,
+    share,
+)
 from nnue_file import deserialize, serialize
 
 BATCH = 8192
@@ -19,6 +33,8 @@ LARGEST_STEP = 0.2
 RESULT_WEIGHT = 0.3
 # One stretch in a hundred is kept for validation. A stretch holds several games, so few are cut in two.
 STRETCH = 500
+# A zone learns for itself at this share of the rate, and is drawn back to the others as by this weight decay.
+ZONE_PACE, ZONE_PULL = 0.3, 1.0
 SEED = 1
 
 
@@ -34,59 +50,70 @@ def targets(samples: Samples, decay: float) -> Floats:
         elif gap % 2:
             later_points, later_due = 1 - later_points, 1 - later_due
         step = min(max(later_points - points, -LARGEST_STEP), LARGEST_STEP)
-        weight = decay**gap if gap else RESULT_WEIGHT
+        # Not a power: for a whole exponent, numba needs a function that some builds of it lack.
+        weight = np.exp(np.log(decay) * gap) if gap else RESULT_WEIGHT
         due[row] = min(max(points + weight * (step + later_due - later_points), 0), 1)
         later_points, later_due = points, due[row]
     return due
 
 
-class Part(NamedTuple):
+class Data(NamedTuple):
     samples: Samples
     due: Floats
+    # The numbers of the rows.
+    training: NDArray[np.intp]
+    validation: NDArray[np.intp]
+
+    def at(self, rows: NDArray[np.intp]) -> tuple[Samples, Floats]:
+        return self.samples.take(rows, axis=0), self.due[rows]
 
 
-def read(paths: list[Path], decay: float) -> tuple[Part, Part]:
-    """The training and the validation samples."""
+def read(paths: list[Path], decay: float) -> Data:
     files = []
     for path in paths:
         numbers = np.memmap(path, "<i2", "r", shape=path.stat().st_size // 2)
         files.append(numbers[: len(numbers) // ROW_LENGTH * ROW_LENGTH].reshape(-1, ROW_LENGTH))
     rows = np.concatenate(files)
-    due, is_kept = targets(rows, decay), np.arange(len(rows)) // STRETCH % 100 == 0
-    return Part(rows[~is_kept], due[~is_kept]), Part(rows[is_kept], due[is_kept])
+    is_kept = np.concatenate([np.arange(len(file)) // STRETCH % 100 == 0 for file in files])
+    return Data(rows, targets(rows, decay), np.flatnonzero(~is_kept), np.flatnonzero(is_kept))
 
 
-def material_loss(training: Part, validation: Part) -> float:
+def material_loss(data: Data) -> float:
     """The baseline: a logistic curve on the number of men of each kind."""
 
     def counts(samples: Samples) -> NDArray[np.float64]:
         return np.array([(samples[:, :MOST_MEN] // 64 == kind).sum(axis=1) for kind in range(12)], np.float64).T
 
-    stride = max(1, len(training.due) // 100_000)
-    men, due, weights = counts(training.samples[::stride]), training.due[::stride], np.zeros(12)
+    samples, due = data.at(data.training[:: max(1, len(data.training) // 100_000)])
+    men, weights = counts(samples), np.zeros(12)
     for _ in range(20):
         points = 1 / (1 + np.exp(-men @ weights))
         weights += np.linalg.lstsq(men * (points * (1 - points))[:, None], due - points)[0]
-    points = 1 / (1 + np.exp(-counts(validation.samples) @ weights))
-    return float(np.mean((points - validation.due) ** 2))
+    samples, due = data.at(data.validation)
+    return float(np.mean((1 / (1 + np.exp(-counts(samples) @ weights)) - due) ** 2))
 
 
-def train(network: Network, training: Part, validation: Part, epochs: int, peak_rate: float) -> None:
-    """AdamW, with a rate that falls in a straight line to nothing."""
+def train(network: Network, data: Data, epochs: int, peak_rate: float) -> None:
+    """AdamW, with a rate that falls in a straight line to nothing. What one zone learns, the others learn too."""
     rng = np.random.default_rng(SEED)
-    means, squares = ([np.zeros_like(part) for part in network] for _ in range(2))
-    batches, step = len(training.due) // BATCH, 0
+    common = np.zeros_like(network.feature_weights[0])
+    parts = [*network, common]
+    means, squares = ([np.zeros_like(part) for part in parts] for _ in range(2))
+    batches, step = len(data.training) // BATCH, 0
     for epoch in range(epochs):
         total = 0.0
-        for rows in rng.permutation(len(training.due))[: batches * BATCH].reshape(batches, BATCH):
+        for rows in rng.permutation(data.training)[: batches * BATCH].reshape(batches, BATCH):
             step += 1
             rate = peak_rate * min(step / 200, 1.002 - step / (epochs * batches))
-            error, slopes = gradients(network, training.samples[rows], training.due[rows])
+            error, slopes = gradients(network, *data.at(rows))
             total += error
-            for part, slope, mean, square in zip(network, slopes, means, squares, strict=True):
-                adam_step(part.ravel(), slope.ravel(), mean.ravel(), square.ravel(), rate, step)
-        unseen = loss(network, *validation)
-        print(f"epoch {epoch + 1}: loss {total / batches:.5f}, in validation {unseen:.5f}", flush=True)
+            slopes.append(slopes[0].sum(axis=0))
+            for part, slope, mean, square in zip(parts, slopes, means, squares, strict=True):
+                pace = rate * (ZONE_PACE if part is network.feature_weights else 1)
+                adam_step(part.ravel(), slope.ravel(), mean.ravel(), square.ravel(), pace, step)
+            share(network.feature_weights, common, rate * ZONE_PULL)
+        unseen = loss(network, *data.at(data.validation))
+        print(f"epoch {epoch + 1}: loss {total / batches:.6f}, in validation {unseen:.6f}", flush=True)
 
 
 def main() -> None:
@@ -98,15 +125,15 @@ def main() -> None:
     parser.add_argument("--decay", type=float, default=0.9, help="the lambda of TD(lambda), for each ply")
     parser.add_argument("--out", type=Path, default=ROOT / "crates" / "search" / "models" / "evaluation.onnx")
     args = parser.parse_args()
-    training, validation = read(args.samples, args.decay)
-    if len(training.due) < BATCH:
-        raise SystemExit(f"training needs at least {BATCH} samples, and the files have {len(training.due)}")
+    data = read(args.samples, args.decay)
+    if len(data.training) < BATCH:
+        raise SystemExit(f"training needs at least {BATCH} samples, and the files have {len(data.training)}")
     network = Network.initial(np.random.default_rng(SEED))
     if args.start:
-        network = deserialize(args.start.read_bytes())
-    baseline, before = material_loss(training, validation), loss(network, *validation)
-    print(f"{len(training.due)} samples; in validation, material has a loss of {baseline:.5f}, the start {before:.5f}")
-    train(network, training, validation, args.epochs, args.rate)
+        network = deserialize(args.start.read_bytes()).widened(np.random.default_rng(SEED))
+    baseline, before = material_loss(data), loss(network, *data.at(data.validation))
+    print(f"{len(data.training)} samples; in validation, material has a loss of {baseline:.5f}, the start {before:.6f}")
+    train(network, data, args.epochs, args.rate)
     args.out.write_bytes(serialize(network))
 
 

@@ -33,6 +33,13 @@ fn several_threads_find_a_mate_and_obey_stop() {
 }
 
 #[test]
+fn a_shallow_search_finds_the_fork_by_underpromotion() {
+    let position = "position fen 8/3q1P1k/8/8/8/8/P7/K7 w - - 0 1";
+    let no_proof = "setoption name TableMen value 3\nsetoption name ProofTime value 0";
+    assert_eq!(best_moves(&converse(&format!("{no_proof}\n{position}\ngo depth 8\n"))), ["f7f8n"]);
+}
+
+#[test]
 fn a_limited_strength_leaves_the_tables_alone_until_it_is_lifted() {
     let go = format!("position fen {MATE_IN_15}\ngo movetime 5000\n");
     let limited = format!("setoption name UCI_Elo value 1400\nsetoption name UCI_LimitStrength value true\n{go}");

@@ -23,6 +23,8 @@ const IDLE_PLIES: u32 = 30;
 const LEVEL: i32 = 25;
 /// The label of a table's win, less a little for each ply to mate.
 const WON: i32 = 1_100;
+/// Stands for the distance to mate with five men, where that takes far longer to solve than the result.
+const USUAL_PLIES: u32 = 30;
 /// The least label of a proven win in a game.
 const PROVEN: i32 = 700;
 /// For a proof after each capture or pawn move: about as long as ten moves take.
@@ -122,8 +124,9 @@ pub fn table_sample(ending: &Material, tablebase: &Tablebase, rng: &mut Rng) -> 
         return Ok(None);
     }
     let result = result_of(tablebase.probe_wdl_after_zeroing(&position)?);
-    let plies = tablebase.probe_dtm(&position)?.plies().unwrap_or(0).min(100) as i32;
-    Ok(Some(Sample { position, centipawns: result * (WON - 5 * plies), result, gap: 0 }))
+    let plies = if men(&position) > QUICK_MEN { Some(USUAL_PLIES) } else { tablebase.probe_dtm(&position)?.plies() };
+    let centipawns = result * (WON - 5 * plies.unwrap_or(0).min(100) as i32);
+    Ok(Some(Sample { position, centipawns, result, gap: 0 }))
 }
 
 /// Whether the side to move has a move, is not in check, and can take no man for nothing.

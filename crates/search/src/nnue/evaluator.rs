@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Color, Role};
 
 use super::{
-    features::{View, bucket_of},
+    features::{View, ZONES, bucket_of},
     weights::{HIDDEN, HIDDEN_ONE, OUTPUT_ONE, Row, SCALE, WEIGHTS, Weights},
 };
 use crate::node::{Change, Man, Node};
@@ -13,7 +13,7 @@ use crate::node::{Change, Man, Node};
 struct Accumulator {
     /// By the side whose view it is.
     sums: [Row; 2],
-    is_mirrored: [bool; 2],
+    views: [Option<View>; 2],
     key: Option<u64>,
     value: i32,
 }
@@ -28,7 +28,7 @@ pub struct Evaluator {
 
 #[inline(always)]
 fn row(weights: &Weights, view: View, man: Man) -> &[i16; HIDDEN] {
-    &weights.men[man.reflected(view.side.is_black(), view.is_mirrored).index()].0
+    &weights.men[usize::from(view.zone) % ZONES][man.reflected(view.side.is_black(), view.is_mirrored).index()].0
 }
 
 #[inline(always)]
@@ -120,7 +120,7 @@ impl Evaluator {
     #[cold]
     fn lengthen(&mut self, length: usize) {
         let sums = [self.weights.hidden_bias; 2];
-        self.line.resize(length, Accumulator { sums, is_mirrored: [false; 2], key: None, value: 0 });
+        self.line.resize(length, Accumulator { sums, views: [None; 2], key: None, value: 0 });
     }
 
     #[cfg(target_arch = "x86_64")]
@@ -142,13 +142,13 @@ impl Evaluator {
         for (half, side) in [node.turn, !node.turn].into_iter().enumerate() {
             let (view, index) = (View::with_king(side, node.king(side)), side as usize);
             let sums = &mut this.sums[index];
-            if node.change.is_whole && parent.is_mirrored[index] == view.is_mirrored {
+            if node.change.is_whole && parent.views[index] == Some(view) {
                 from_parent(weights, view, &parent.sums[index], node.change, sums);
             } else {
                 from_scratch(weights, view, node, sums);
             }
             total += output(sums, &weights.output[2 * bucket + half]) / one;
-            this.is_mirrored[index] = view.is_mirrored;
+            this.views[index] = Some(view);
         }
         let total = i64::from(total) + i64::from(weights.output_bias[bucket]);
         (this.key, this.value) = (Some(node.key), (total * i64::from(SCALE) / i64::from(one * OUTPUT_ONE)) as i32);

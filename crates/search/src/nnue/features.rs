@@ -5,12 +5,15 @@ use shakmaty::{Board, Color, File, Piece, Square};
 /// Our six kinds of men and theirs, on each square.
 pub const FEATURES: usize = 2 * 6 * 64;
 pub const BUCKETS: usize = 8;
+/// King buckets: the features have other weights for each zone that the viewer's own king can stand in.
+pub const ZONES: usize = 4;
 
 /// One side's view: from its own end of the board, and mirrored if need be to put its king on files a to d.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct View {
     pub side: Color,
     pub is_mirrored: bool,
+    pub zone: u8,
 }
 
 impl View {
@@ -20,7 +23,10 @@ impl View {
 
     #[inline(always)]
     pub(super) fn with_king(side: Color, king: Square) -> Self {
-        Self { side, is_mirrored: king.file() > File::D }
+        // The wing and the centre of the first rank, the second rank, and the rest.
+        const ZONE_OF: [u8; 17] = [0, 0, 1, 1, 1, 1, 0, 0, 2, 2, 2, 2, 2, 2, 2, 2, 3];
+        let zone = ZONE_OF[(usize::from(king) ^ side.fold_wb(0, 56)).min(16)];
+        Self { side, is_mirrored: king.file() > File::D, zone }
     }
 
     pub fn feature(self, piece: Piece, square: Square) -> usize {

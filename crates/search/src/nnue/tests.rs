@@ -2,7 +2,11 @@ use shakmaty::{Chess, Position};
 use torres_rules::{fen, from_setup, random_chess960};
 use tract_onnx::prelude::*;
 
-use super::{features::BUCKETS, weights::FILE, *};
+use super::{
+    features::{BUCKETS, ZONES},
+    weights::FILE,
+    *,
+};
 use crate::node::{Move16, Node};
 
 /// Positions of random games in order, each with its ply and its node.
@@ -29,13 +33,14 @@ fn the_incremental_integers_give_what_tract_computes_from_the_file() {
     let (mut widest, mut baseline) = (Evaluator::widest(), Evaluator::baseline());
     let mut buckets = [0; BUCKETS];
     for (position, ply, node) in positions(10) {
-        let (board, mut input) = (position.board(), vec![0_f32; 2 * FEATURES]);
+        let (board, mut input) = (position.board(), vec![0_f32; 2 * ZONES * FEATURES]);
         for (half, side) in [position.turn(), !position.turn()].into_iter().enumerate() {
+            let view = View::of(board, side);
             for (square, piece) in board {
-                input[half * FEATURES + View::of(board, side).feature(piece, square)] = 1.0;
+                input[(half * ZONES + usize::from(view.zone)) * FEATURES + view.feature(piece, square)] = 1.0;
             }
         }
-        let output = plan.run(tvec![Tensor::from_shape(&[2, FEATURES], &input).unwrap().into()]).unwrap();
+        let output = plan.run(tvec![Tensor::from_shape(&[2, ZONES * FEATURES], &input).unwrap().into()]).unwrap();
         let due = output[0].to_plain_array_view::<f32>().unwrap()[[0, bucket(board)]];
         let value = widest.evaluate_at(&node, ply);
         assert!((value as f32 - due).abs() < 1.5, "{value} for {due} in {}", fen(&position));

@@ -1,10 +1,11 @@
 //! The integer weights, read from the embedded ONNX file.
 
+use bytemuck::{Zeroable, allocation::zeroed_box};
 use once_cell::sync::Lazy;
 use prost::Message;
 use shakmaty::{Color, Role, Square};
 
-use super::features::{BUCKETS, FEATURES, View};
+use super::features::{BUCKETS, FEATURES, View, ZONES};
 use crate::node::Man;
 
 pub const FILE: &[u8] = include_bytes!("../../models/evaluation.onnx");
@@ -20,9 +21,12 @@ pub const SCALE: i32 = 400;
 #[repr(align(64))]
 pub struct Row(pub [i16; HIDDEN]);
 
+// SAFETY: it holds only integers.
+unsafe impl Zeroable for Row {}
+
 pub struct Weights {
-    /// The row of each man in White's view, where that is not mirrored. Nobody's is zero.
-    pub men: Box<[Row; Man::COUNT]>,
+    /// For each zone, the row of each man in White's view, where that is not mirrored. Nobody's is zero.
+    pub men: Box<[[Row; Man::COUNT]; ZONES]>,
     pub hidden_bias: Row,
     /// For each bucket: the row for the side to move, and the one for the other. None is beyond 127.
     pub output: Vec<Row>,
@@ -61,15 +65,18 @@ pub static WEIGHTS: Lazy<Weights> = Lazy::new(|| {
     let rows = |name: &str, count: usize| -> Vec<Row> {
         numbers(name, count * HIDDEN).as_chunks().0.iter().map(|&row| Row(row)).collect()
     };
-    let (features, mut men) = (rows("feature_weights", FEATURES), vec![Row([0; HIDDEN]); Man::COUNT]);
+    let features = rows("feature_weights", ZONES * FEATURES);
+    let mut men = zeroed_box::<[[Row; Man::COUNT]; ZONES]>();
     for role in Role::ALL {
         for (side, square) in Color::ALL.into_iter().flat_map(|side| Square::ALL.map(|square| (side, square))) {
-            let feature = View { side: Color::White, is_mirrored: false }.feature(role.of(side), square);
-            men[Man::new(role, side, square).index()] = features[feature];
+            let feature = View::with_king(Color::White, Square::A1).feature(role.of(side), square);
+            for (zone, men) in men.iter_mut().enumerate() {
+                men[Man::new(role, side, square).index()] = features[zone * FEATURES + feature];
+            }
         }
     }
     Weights {
-        men: men.try_into().ok().expect("it has that length"),
+        men,
         hidden_bias: rows("hidden_bias", 1)[0],
         output: rows("output_weights", 2 * BUCKETS),
         output_bias: numbers("output_bias", BUCKETS),
