@@ -136,7 +136,7 @@ fn a_reason_separates_the_moves_and_holds_to_the_end_of_its_line() {
 fn the_short_comment_starts_from_the_refutation() {
     for (fen, played, start) in [
         (
-            "3k3r/1pp5/p2p4/3Pp3/q3P1r1/5Q2/PPP5/1K1R1R2 b - - 0 26",
+            "3k3r/1pp5/p2p4/4p3/q3P1r1/5Q2/PPP5/1K1R1R2 b - - 0 26",
             "Qxe4",
             "Qxe4 ignores a threat: 27. Qf6+ forks the king",
         ),
