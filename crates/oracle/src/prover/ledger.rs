@@ -30,8 +30,8 @@ pub struct Ledger<'a> {
     /// The position whose moves lead to the cases, if they are all of its moves.
     pub parent: Option<&'a Chess>,
     known: Vec<Known>,
-    /// The nodes whose distances have been found.
-    measured: Vec<Node>,
+    /// For each case, the nodes in which its distance has been found.
+    measured: Vec<Vec<Node>>,
 }
 
 impl<'a> Ledger<'a> {
@@ -48,7 +48,7 @@ impl<'a> Ledger<'a> {
             };
             known.push(Known { for_white: case.position.turn().fold_wb(bounds, -bounds), plies: 0, spoilable: None });
         }
-        Self { cases, parent, known, measured: Vec::new() }
+        Self { cases, parent, known, measured: vec![Vec::new(); cases.len()] }
     }
 
     /// Whether the claim is proven or disproven for a case, or can never be proven.
@@ -119,7 +119,7 @@ impl<'a> Ledger<'a> {
         in_tree.retain(|&index| store.trees[claim.index()].contains_key(&self.cases[index].position));
         while let Some(first) = unmeasured.last().copied() {
             let proofs = store.proofs(claim, &self.cases[first].position);
-            match proofs.into_iter().find(|(node, _)| !self.measured.contains(node)) {
+            match proofs.into_iter().find(|(node, _)| !self.measured[first].contains(node)) {
                 Some((node, still)) => self.measure(claim, node, still, &mut unmeasured, store, effort)?,
                 None => drop(unmeasured.pop()),
             }
@@ -164,8 +164,8 @@ impl<'a> Ledger<'a> {
             }
         }
         let distances = plies_to_win(store, effort, &node.with_exits(), &points, &drawn)?;
-        self.measured.push(node);
         for (index, plies) in indices.into_iter().zip(distances) {
+            self.measured[index].push(node.clone());
             if self.take_distance(index, claim.side, plies) {
                 unmeasured.retain(|&other| other != index);
             }

@@ -297,3 +297,20 @@ fn past_a_limit_the_moves_are_open_and_the_cause_is_named() {
         assert_eq!(proof.safest().len(), proof.moves.len());
     }
 }
+
+/// With pawns that mirror each other, one node holds the wins of both sides.
+#[test]
+fn a_win_stays_proven_where_another_move_loses_in_the_same_slice() {
+    let (prover, tables) = (Oracle::new(tables_of(3)), oracle());
+    for fen in ["8/8/8/1K1p4/3P2k1/8/8/8 b", "8/8/1K6/3p4/3P4/6k1/8/8 w", "8/8/2K5/4p3/4P1k1/8/8/8 w"] {
+        let game = game(fen, "");
+        let truth = tables.ask(&game, &Patience::for_tables(Wait::Briefly));
+        for _ in 0..2 {
+            let proof = prove_within(&prover, &game, 10 * WORK);
+            assert_eq!(proof.source, Some(Source::Prover));
+            for due in &truth.moves {
+                assert_eq!(proof.of(due.legal).unwrap().bounds, due.bounds, "{} in {fen}", due.legal);
+            }
+        }
+    }
+}
