@@ -36,7 +36,7 @@ pub fn natural_moves(position: &Chess, moves: &[Move], count: usize) -> Vec<Move
 impl Explainer {
     /// Every move of an exact position, best first. Of the best, the one that follows a standard method leads.
     fn ranked(&mut self, game: &Game) -> Result<Vec<Record>, EngineError> {
-        let mut ranked = self.lines(game, &[], game.position().legal_moves().len())?;
+        let mut ranked = self.lines(game, game.position().legal_moves().len())?;
         let best = ranked[0].score;
         let equal = ranked.iter().take_while(|record| !best.beats(record.score)).count();
         if let Some(fate) = best.result() {
@@ -46,7 +46,7 @@ impl Explainer {
     }
 
     pub(super) fn recommended(&mut self, game: &Game) -> Result<Record, EngineError> {
-        let mut records = if self.is_exact(game) { self.ranked(game)? } else { self.lines(game, &[], 1)? };
+        let mut records = if self.is_exact(game) { self.ranked(game)? } else { self.lines(game, 1)? };
         Ok(records.swap_remove(0))
     }
 
@@ -107,7 +107,7 @@ impl Explainer {
             let answered = next.after(reply);
             if !answered.is_over(fifty_move_rule) {
                 let answer = match is_exact {
-                    true => self.lines(&answered, &[], 1)?.swap_remove(0),
+                    true => self.lines(&answered, 1)?.swap_remove(0),
                     false => self.quickly(|explainer| explainer.estimate(&answered, &[]))?,
                 };
                 lines.push([best.first(), reply].into_iter().chain(answer.line).take(DEFENCE_PLIES + 1).collect());

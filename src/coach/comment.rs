@@ -6,6 +6,7 @@ use torres_rules::{Game, after, after_line, numbered_line, points, role_name, sa
 use super::{
     fault::result_fault,
     ideas::{Findings, Idea, Theme},
+    outcome::played,
     standing::{CLEAR, kept, state},
 };
 use crate::engine::{Record, Score};
@@ -33,14 +34,15 @@ pub struct Comment {
 }
 
 struct Case<'a> {
+    game: &'a Game,
     position: &'a Chess,
     best: &'a Record,
     worse: &'a Record,
 }
 
 impl Comment {
-    pub fn new(position: &Chess, best: &Record, worse: &Record, findings: &Findings) -> Self {
-        let case = Case { position, best, worse };
+    pub fn new(game: &Game, best: &Record, worse: &Record, findings: &Findings) -> Self {
+        let case = Case { game, position: game.position(), best, worse };
         let method = findings.method.as_ref().filter(|lesson| lesson.is_of_the_move).map(|lesson| &lesson.idea);
         let (allowed, achieved) = worth_telling(first_fit(&findings.allowed), method.or(first_fit(&findings.achieved)));
         let achieved = achieved.or(method);
@@ -171,10 +173,9 @@ impl Case<'_> {
 
     /// The rule that ends the game with the worse move or with the reply to it, if one does.
     fn drawing_rule(&self) -> Option<&'static str> {
-        let end = after_line(self.position, &self.worse.line);
-        let is_by_rule = self.worse.line.len() <= 2 && self.worse.score.centipawns() == 0 && !end.is_game_over();
-        is_by_rule
-            .then(|| if Game::new(end).is_drawn_by_rule(true) { "the fifty-move rule" } else { "threefold repetition" })
+        let end = played(self.game, &self.worse.line);
+        let is_by_rule = self.worse.line.len() <= 2 && self.worse.score.centipawns() == 0 && end.is_drawn_by_rule(true);
+        is_by_rule.then(|| if end.is_drawn_by_rule(false) { "threefold repetition" } else { "the fifty-move rule" })
     }
 
     fn point(&self, idea: &Idea) -> String {

@@ -110,7 +110,7 @@ impl Explainer {
             self.play_out_draw(game, &mut best.line);
             ends[0] = describe(&played(game, &best.line), self.oracle());
         }
-        let comment = worse.map(|worse| Comment::new(&position, &best, worse, &findings));
+        let comment = worse.map(|worse| Comment::new(game, &best, worse, &findings));
         let loss = findings.allowed.iter().find(|idea| idea.gain.is_some() && idea.ply == 1).map(Idea::sentence);
         let fault = worse.and_then(|worse| fault(&position, &best, worse)).or(loss);
         let (ideas, method) = (findings.chosen(), findings.method);

@@ -136,8 +136,8 @@ impl Explainer {
     }
 
     /// The best `count` of these moves, or of all if there are none.
-    pub(super) fn lines(&mut self, game: &Game, moves: &[Move], count: usize) -> Result<Vec<Record>, EngineError> {
-        let limits = Limits { moves: moves.to_vec(), ..self.limits.clone() };
+    pub(super) fn lines(&mut self, game: &Game, count: usize) -> Result<Vec<Record>, EngineError> {
+        let limits = self.limits.clone();
         self.analyst(game).lines(game, &limits, count)
     }
 

@@ -8,7 +8,10 @@ use torres_rules::{Game, after, key};
 use torres_search::{Request, Search};
 use torres_tablebase::Dtm;
 
-use crate::engine::{Record, Score, play_on};
+use crate::{
+    coach::standing::WINNING,
+    engine::{Record, Score, play_on},
+};
 
 const NODES: u64 = 60_000;
 /// For each question, in about microseconds.
@@ -17,16 +20,15 @@ const PROOF_WORK: u64 = 30_000;
 const TRADE_PROOF_WORK: u64 = 300_000;
 const HASH_MIB: usize = 2;
 const TABLE_PLIES: usize = 16;
-/// In centipawns: a search has found a win from the first on, and a draw up to the second.
-const WON: i32 = 300;
+/// In centipawns: a search has found a draw up to this.
 const LEVEL: i32 = 60;
 
 /// A fate is the result for one player, whether it is proven or a search's clear opinion. `None` if the score is
 /// neither near level nor decisive.
 pub fn fate_of(score: Score, is_for_mover: bool) -> Option<Outcome> {
     match if is_for_mover { score.centipawns() } else { -score.centipawns() } {
-        WON.. => Some(Outcome::Win),
-        value if value <= -WON => Some(Outcome::Loss),
+        WINNING.. => Some(Outcome::Win),
+        value if value <= -WINNING => Some(Outcome::Loss),
         value => (value.abs() <= LEVEL).then_some(Outcome::Draw),
     }
 }

@@ -1,6 +1,9 @@
 //! How bad a move is. The thresholds are lichess's.
 
-use crate::{coach::standing::winning_chances, engine::Score};
+use crate::{
+    coach::standing::{CRUSHING, winning_chances},
+    engine::Score,
+};
 
 /// The least winning chances that each grade loses.
 const INACCURACY: f64 = 0.1;
@@ -38,10 +41,7 @@ impl Grade {
 
     /// Of a mate that is missed or allowed, where the winner would lead by this much without it.
     fn of_mate(moves: i32, lead: i32) -> Option<Self> {
-        match lead {
-            701.. => (moves <= SHORT_MATE).then_some(Self::Inaccuracy),
-            _ => Some(Self::Blunder),
-        }
+        if lead > CRUSHING { (moves <= SHORT_MATE).then_some(Self::Inaccuracy) } else { Some(Self::Blunder) }
     }
 
     /// The number of its numeric annotation glyph.
