@@ -1,5 +1,6 @@
 """The evaluation network in floating point, with its gradient. A sample has few features, so the loops are compiled."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numba
@@ -10,7 +11,7 @@ FEATURES, HIDDEN, BUCKETS = 768, 128, 8
 # The king buckets by square, as in `crates/search/src/nnue/features.rs`, and the feature of the own king on a1.
 ZONE_OF = np.array([0, 0, 1, 1, 1, 1, 0, 0] + [2] * 8 + [3] * 48)
 ZONES, OWN_KING = 4, 5 * 64
-SCALE = 400
+SCALE = 270
 # The largest weight whose integer, times a clipped sum, still fits 16 bits.
 LARGEST_WEIGHT = 1.98
 WEIGHT_DECAY = 0.05
@@ -18,6 +19,10 @@ WEIGHT_DECAY = 0.05
 # A sample, as `src/training/sample.rs` writes it: the features of two views, and then these columns.
 MOST_MEN = 32
 MEN, BUCKET, SCORE, RESULT, GAP, ROW_LENGTH = range(2 * MOST_MEN, 2 * MOST_MEN + 6)
+
+# Each thread has a whole gradient to clear and to add, so many would gain little.
+THREADS = 2
+POOL = ThreadPoolExecutor(THREADS)
 
 Floats = NDArray[np.float32]
 Samples = NDArray[np.int16]
@@ -54,27 +59,44 @@ def zone_of(samples: Samples, row: int, view: int) -> int:
     return int(ZONE_OF[samples[row, column] - OWN_KING])
 
 
-@numba.njit(fastmath=True)
+@numba.njit(inline="always")
+def forward(network: Any, samples: Any, row: int, hidden: Any, sums: Any) -> Any:
+    """A sample's expected points. It leaves each view's clipped sums in `hidden`, and needs `sums` as room."""
+    features, hidden_bias, outputs, output_bias = network
+    zero, one, bucket = np.float32(0), np.float32(1), np.uintp(samples[row, BUCKET])
+    value = output_bias[bucket]
+    for view in range(2):
+        zone = np.uintp(zone_of(samples, row, view))
+        for unit in range(HIDDEN):
+            sums[unit] = hidden_bias[unit]
+        for man in range(samples[row, MEN]):
+            feature = np.uintp(samples[row, view * MOST_MEN + man])
+            for unit in range(HIDDEN):
+                sums[unit] += features[zone, feature, unit]
+        for unit in range(HIDDEN):
+            hidden[view, unit] = clipped = min(max(sums[unit], zero), one)
+            value += clipped * clipped * outputs[bucket, view, unit]
+    return one / (one + np.exp(-value))
+
+
+@numba.njit(fastmath=True, nogil=True)
+def run(network: Any, samples: Any) -> Floats:
+    points = np.empty(len(samples), np.float32)
+    hidden, sums = np.empty((2, HIDDEN), np.float32), np.empty(HIDDEN, np.float32)
+    for row in range(len(samples)):
+        points[row] = forward(network, samples, row, hidden, sums)
+    return points
+
+
+@numba.njit(fastmath=True, nogil=True)
 def accumulate(network: Any, samples: Any, due: Any, slopes: Any) -> float:
     """Adds each sample's gradient to `slopes`, and returns the sum of the squared errors."""
-    features, hidden_bias, outputs, output_bias = network
+    outputs = network[2]
     zero, one, two, total = np.float32(0), np.float32(1), np.float32(2), 0.0
     hidden, back = np.empty((2, HIDDEN), np.float32), np.empty(HIDDEN, np.float32)
     for row in range(len(samples)):
         men, bucket = samples[row, MEN], np.uintp(samples[row, BUCKET])
-        value = output_bias[bucket]
-        for view in range(2):
-            zone = np.uintp(zone_of(samples, row, view))
-            for unit in range(HIDDEN):
-                back[unit] = hidden_bias[unit]
-            for man in range(men):
-                feature = np.uintp(samples[row, view * MOST_MEN + man])
-                for unit in range(HIDDEN):
-                    back[unit] += features[zone, feature, unit]
-            for unit in range(HIDDEN):
-                hidden[view, unit] = clipped = min(max(back[unit], zero), one)
-                value += clipped * clipped * outputs[bucket, view, unit]
-        points = one / (one + np.exp(-value))
+        points = forward(network, samples, row, hidden, back)
         total += (points - due[row]) * (points - due[row])
         slope = two * (points - due[row]) * points * (one - points)
         slopes[3][bucket] += slope
@@ -120,14 +142,26 @@ def share(features: Floats, change: Floats, pull: float) -> None:
             change[feature, unit] = 0
 
 
-def gradients(network: Network, samples: Samples, due: Floats) -> tuple[float, list[Floats]]:
-    """The mean squared error of the expected points, and its gradient."""
-    slopes = tuple(np.zeros_like(part) for part in network)
-    total = accumulate(tuple(network), samples, due, slopes)
+def expected_points(network: Network, samples: Samples) -> Floats:
+    return np.concatenate(list(POOL.map(lambda part: run(tuple(network), part), np.array_split(samples, THREADS))))
+
+
+def gradients(network: Network, samples: Samples, due: Floats, rows: NDArray[np.intp]) -> tuple[float, list[Floats]]:
+    """The mean squared error of the expected points in these rows, and its gradient."""
+
+    def of_part(part: NDArray[np.intp]) -> tuple[float, tuple[Floats, ...]]:
+        slopes = tuple(np.zeros_like(weights) for weights in network)
+        return accumulate(tuple(network), samples.take(part, axis=0), due[part], slopes), slopes
+
+    (total, slopes), *others = POOL.map(of_part, np.array_split(rows, THREADS))
+    for error, more in others:
+        total += error
+        for slope, addend in zip(slopes, more, strict=True):
+            slope += addend
     for slope in slopes:
-        slope /= np.float32(len(samples))
-    return total / len(samples), list(slopes)
+        slope /= np.float32(len(rows))
+    return total / len(rows), list(slopes)
 
 
 def loss(network: Network, samples: Samples, due: Floats) -> float:
-    return gradients(network, samples, due)[0]
+    return float(np.mean((expected_points(network, samples) - due) ** 2))

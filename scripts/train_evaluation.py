@@ -20,13 +20,14 @@ from nnue import (
     Network,
     Samples,
     adam_step,
+    expected_points,
     gradients,
     loss,
     share,
 )
-from nnue_file import deserialize, serialize
+from nnue_file import OUTPUT_ONE, deserialize, serialize
 
-BATCH = 8192
+BATCH = 16_384
 # No one step of a game counts for more expected points than this, as a blunder says little of what came before.
 LARGEST_STEP = 0.2
 # The result's share in the label of a game's last sample, and of a table's.
@@ -35,6 +36,10 @@ RESULT_WEIGHT = 0.3
 STRETCH = 500
 # A zone learns for itself at this share of the rate, and is drawn back to the others as by this weight decay.
 ZONE_PACE, ZONE_PULL = 0.3, 1.0
+# The share of the network's own values in a label. They replace the scores of the weaker networks that played.
+OWN_SHARE = 0.6
+# For this last share of the steps the output weights are rounded as in the file, so that the others can make up for it.
+ROUNDED_SHARE = 0.15
 SEED = 1
 
 
@@ -55,6 +60,18 @@ def targets(samples: Samples, decay: float) -> Floats:
         due[row] = min(max(points + weight * (step + later_due - later_points), 0), 1)
         later_points, later_due = points, due[row]
     return due
+
+
+@numba.njit(fastmath=True)
+def revised(samples: Samples, due: Floats, own: Floats, decay: float) -> Floats:
+    """The labels, as if each score that went into them had been nearer to the network's `own` expected points."""
+    labels, change = due.copy(), 0.0
+    for row in range(len(samples) - 1, -1, -1):
+        points, gap = 1 / (1 + np.exp(-samples[row, SCORE] / SCALE)), samples[row, GAP]
+        weight = np.exp(np.log(decay) * gap)
+        change = weight * (-change if gap % 2 else change) + (1 - weight) * (own[row] - points) if gap else 0.0
+        labels[row] = min(max(due[row] + OWN_SHARE * change, 0), 1)
+    return labels
 
 
 class Data(NamedTuple):
@@ -93,7 +110,7 @@ def material_loss(data: Data) -> float:
     return float(np.mean((1 / (1 + np.exp(-counts(samples) @ weights)) - due) ** 2))
 
 
-def train(network: Network, data: Data, epochs: int, peak_rate: float) -> None:
+def train(network: Network, data: Data, epochs: int, peak_rate: float, decay: float, has_learned: bool) -> None:
     """AdamW, with a rate that falls in a straight line to nothing. What one zone learns, the others learn too."""
     rng = np.random.default_rng(SEED)
     common = np.zeros_like(network.feature_weights[0])
@@ -102,18 +119,25 @@ def train(network: Network, data: Data, epochs: int, peak_rate: float) -> None:
     batches, step = len(data.training) // BATCH, 0
     for epoch in range(epochs):
         total = 0.0
+        labels = data.due
+        if epoch > 0 or has_learned:
+            labels = revised(data.samples, data.due, expected_points(network, data.samples), decay)
         for rows in rng.permutation(data.training)[: batches * BATCH].reshape(batches, BATCH):
             step += 1
             rate = peak_rate * min(step / 200, 1.002 - step / (epochs * batches))
-            error, slopes = gradients(network, *data.at(rows))
+            error, slopes = gradients(network, data.samples, labels, rows)
             total += error
             slopes.append(slopes[0].sum(axis=0))
             for part, slope, mean, square in zip(parts, slopes, means, squares, strict=True):
-                pace = rate * (ZONE_PACE if part is network.feature_weights else 1)
-                adam_step(part.ravel(), slope.ravel(), mean.ravel(), square.ravel(), pace, step)
+                if part is network.output_weights and step > (1 - ROUNDED_SHARE) * epochs * batches:
+                    part[:] = np.round(part * OUTPUT_ONE) / OUTPUT_ONE
+                else:
+                    pace = rate * (ZONE_PACE if part is network.feature_weights else 1)
+                    adam_step(part.ravel(), slope.ravel(), mean.ravel(), square.ravel(), pace, step)
             share(network.feature_weights, common, rate * ZONE_PULL)
-        unseen = loss(network, *data.at(data.validation))
+        unseen = loss(network, *data._replace(due=labels).at(data.validation))
         print(f"epoch {epoch + 1}: loss {total / batches:.6f}, in validation {unseen:.6f}", flush=True)
+    print(f"in validation, by the labels before revision: {loss(network, *data.at(data.validation)):.6f}")
 
 
 def main() -> None:
@@ -133,7 +157,7 @@ def main() -> None:
         network = deserialize(args.start.read_bytes()).widened(np.random.default_rng(SEED))
     baseline, before = material_loss(data), loss(network, *data.at(data.validation))
     print(f"{len(data.training)} samples; in validation, material has a loss of {baseline:.5f}, the start {before:.6f}")
-    train(network, data, args.epochs, args.rate)
+    train(network, data, args.epochs, args.rate, args.decay, has_learned=bool(args.start))
     args.out.write_bytes(serialize(network))
 
 
