@@ -96,7 +96,7 @@ impl Searcher<'_> {
             let found = Entry { best: best.unwrap_or(Move16::NONE), value, depth: visit.depth, bound, was_principal };
             self.remember(node, ply, circumstantial, found);
             if best.is_none() && (visit.is_cut || visit.is_principal()) {
-                self.reward_last(ply, bonus(visit.depth) / 2);
+                self.reward_last(ply, bonus(visit.depth) / 4);
             }
             if let Some(standing) = standing.filter(|&standing| found.settles(standing) && !is_decisive(value))
                 && !best.is_some_and(|best| node.is_noisy(best))
@@ -154,10 +154,10 @@ impl Searcher<'_> {
                 self.history.noisy(node, node.mover(legal), legal)
             };
             let mut reduction =
-                late_move_reduction(depth, tried) - if is_quiet { record / 10 } else { PLY + record / 8 };
+                late_move_reduction(depth, tried) - if is_quiet { record / 12 } else { PLY + record / 8 };
             if most >= -MAX_EVALUATION && !is_decisive(visit.alpha) && visit.may_prune(node) {
                 // Late move pruning.
-                if node.has_piece() && seen >= (3 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
+                if node.has_piece() && seen >= (5 + depth * depth) / (2 - i32::from(outlook.is_improving)) {
                     picker.skip_quiets();
                 }
                 if is_futile(node, legal, visit, outlook, (depth - reduction / PLY).max(0), record) {
@@ -250,7 +250,7 @@ impl Searcher<'_> {
     fn singularity(&mut self, node: &Node, visit: Visit, entry: Entry) -> Result<Singularity, Stopped> {
         let Visit { depth, ply, beta, .. } = visit;
         let is_trusted = entry.depth >= depth - 3 && matches!(entry.bound, Bound::Lower | Bound::Exact);
-        if depth < 6 || !is_trusted || is_decisive(entry.value) || ply >= 2 * self.root_depth as usize {
+        if depth < 5 || !is_trusted || is_decisive(entry.value) || ply >= 2 * self.root_depth as usize {
             return Ok(Singularity::Extension(0));
         }
         let bar = entry.value - depth;

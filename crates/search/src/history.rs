@@ -106,6 +106,13 @@ impl History {
         fill_zeroes(&mut *self.continuation_correction);
     }
 
+    /// Lets what earlier searches have learned of quiet moves count for less.
+    pub fn age(&mut self) {
+        for record in self.butterfly.as_flattened_mut() {
+            *record -= *record / 4;
+        }
+    }
+
     #[inline(always)]
     pub fn quiet_records(&self, node: &Node, context: &Context) -> QuietRecords<'_> {
         let us = node.turn as usize;
@@ -147,11 +154,11 @@ impl History {
         for (records, key) in self.correction.iter().zip(node.part_keys) {
             sum += i32::from(records[usize::from(key) % CORRECTIONS][node.turn as usize]);
         }
-        sum / 320
+        sum / 270
     }
 
     pub fn correct(&mut self, node: &Node, [last, own]: [Arrival; 2], error: i32, depth: i32) {
-        let bonus = (3 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+        let bonus = (5 * error * depth).clamp(-LIMIT / 4, LIMIT / 4);
         if last != Arrival::NONE && own != Arrival::NONE {
             update(&mut self.continuation_correction[usize::from(own.0)][usize::from(last.0) % ARRIVALS], bonus);
         }

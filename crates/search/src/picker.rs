@@ -12,6 +12,8 @@ use super::{
 const MOST_MOVES: usize = 384;
 /// What a flight from a lesser man's attack adds to a move's history, for each centipawn that flees.
 const ESCAPE: i32 = 30;
+/// The same for a check from a square that is not attacked.
+const SAFE_CHECK: i32 = 12_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -146,13 +148,15 @@ impl Picker {
     #[inline(never)]
     fn score_quiets(&mut self, node: &Node, history: &History, context: &Context) {
         let (threats, records) = (context.threats, history.quiet_records(node, context));
+        let safe_checks = node.checking_squares().map(|squares| squares & !threats[Role::King as usize - 1]);
         node.quiet_moves(
             #[inline(always)]
             |role: Role, possible| {
                 let unsafe_squares = threats[role as usize - 1];
                 let safety = i32::from(unsafe_squares.contains(possible.from()))
                     - i32::from(unsafe_squares.contains(possible.to()));
-                let score = records.of(role, possible) + ESCAPE * safety * piece_value(role);
+                let checks = i32::from(safe_checks[role as usize - 1].contains(possible.to()));
+                let score = records.of(role, possible) + ESCAPE * safety * piece_value(role) + SAFE_CHECK * checks;
                 self.keys.push(key(score >> 2, possible));
             },
         );

@@ -28,7 +28,7 @@ impl Searcher<'_> {
             return Ok(Some((estimate + beta) / 2));
         }
         // Razoring.
-        if depth <= 3 && estimate + 100 + 200 * depth <= alpha && alpha.abs() < 1_000 {
+        if depth <= 3 && estimate + 300 * (depth + 1) <= alpha && alpha.abs() < 1_000 {
             let value = self.quiesce(node, ply, alpha, beta)?;
             if value <= alpha {
                 return Ok(Some(value));
@@ -71,7 +71,7 @@ impl Searcher<'_> {
         // With only pawns, or next to no men, passing would often be the best move.
         let may_pass = ply >= self.null_move_from && self.frames[ply - 1].played != Arrival::NONE;
         let has_moves_to_spare = node.has_piece() && node.men > 5;
-        if depth < 3 || estimate < beta || !is_cut || !may_pass || !has_moves_to_spare {
+        if depth < 4 || estimate < beta || !is_cut || !may_pass || !has_moves_to_spare {
             return Ok(None);
         }
         let passed = node.after_null_move();
@@ -100,11 +100,11 @@ impl Searcher<'_> {
 #[inline]
 pub fn is_futile(node: &Node, legal: Move16, visit: Visit, outlook: Outlook, reduced: i32, record: i32) -> bool {
     if node.is_noisy(legal) {
-        return visit.depth <= 8 && !node.wins_at_least(legal, -95 * visit.depth - record / 128);
+        return visit.depth <= 8 && !node.wins_at_least(legal, -80 * visit.depth - record / 128);
     }
-    let falls_short = outlook.standing.is_some_and(|standing| standing + 110 + 90 * reduced <= visit.alpha);
-    if reduced <= 7 && (falls_short || record < -5_000 * visit.depth) && !node.gives_check(legal) {
+    let falls_short = outlook.standing.is_some_and(|standing| standing + 110 + 65 * reduced <= visit.alpha);
+    if reduced <= 7 && (falls_short || record < -6_500 * visit.depth) && !node.gives_check(legal) {
         return true;
     }
-    reduced <= 8 && !node.wins_at_least(legal, -25 * reduced * reduced - 20 * visit.depth)
+    reduced <= 8 && !node.wins_at_least(legal, -25 * reduced * reduced - 10 * visit.depth)
 }

@@ -11,8 +11,24 @@ use super::{
 };
 
 /// A capture must come within this of alpha to be tried.
-const DELTA_MARGIN: i32 = 150;
+const DELTA_MARGIN: i32 = 320;
+/// The same for one that only trades.
+const TRADE_MARGIN: i32 = 100;
 const MOST_CAPTURES: u32 = 3;
+
+/// The most that a capture is likely to bring, if that is no more than alpha.
+#[inline(always)]
+fn vain_hope(node: &Node, legal: Move16, standing: i32, alpha: i32) -> Option<i32> {
+    if node.is_check() || !node.has_piece() {
+        return None;
+    }
+    let (at_most, by_trade) = (standing + node.gain(legal) + DELTA_MARGIN, standing + TRADE_MARGIN);
+    if at_most <= alpha {
+        Some(at_most)
+    } else {
+        (by_trade <= alpha && !node.wins_at_least(legal, 1)).then_some(by_trade)
+    }
+}
 
 impl Searcher<'_> {
     pub fn quiesce(&mut self, node: &Node, ply: usize, mut alpha: i32, beta: i32) -> Result<i32, Stopped> {
@@ -69,8 +85,7 @@ impl Searcher<'_> {
                 if picker.is_at_losing_captures() || tried >= MOST_CAPTURES {
                     break;
                 }
-                let hope = standing + node.gain(legal) + DELTA_MARGIN;
-                if !in_check && hope <= alpha && node.has_piece() {
+                if let Some(hope) = vain_hope(node, legal, standing, alpha) {
                     found.value = found.value.max(hope);
                     continue;
                 }

@@ -8,7 +8,7 @@ use super::{
 };
 
 pub fn bonus(depth: i32) -> i32 {
-    (250 * depth - 120).min(2_200)
+    (375 * depth - 180).min(3_300)
 }
 
 impl Searcher<'_> {
@@ -25,7 +25,7 @@ impl Searcher<'_> {
             if node.is_noisy(legal) {
                 self.history.reward_noisy(node, legal, -bonus);
             } else if is_quiet {
-                self.history.reward_quiet(Arrival::of(node, legal), legal, &context, -bonus);
+                self.history.reward_quiet(Arrival::of(node, legal), legal, &context, -bonus * 8 / 5);
             }
         }
     }
@@ -42,7 +42,7 @@ impl Searcher<'_> {
     pub fn reward_gain(&mut self, ply: usize, gain: i32) {
         let last = &self.frames[ply - 1];
         if last.played_quiet != Move16::NONE {
-            self.history.reward_butterfly(last.played, last.played_quiet, &last.context, (6 * gain).clamp(-600, 600));
+            self.history.reward_butterfly(last.played, last.played_quiet, &last.context, (5 * gain).clamp(-500, 500));
         }
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 
 /// Half the width of the first aspiration window.
-const ASPIRATION: i32 = 14;
+const ASPIRATION: i32 = 11;
 /// Shown for a mate whose line does not hold under the rules.
 const UNCONFIRMED_MATE: i32 = 9_000;
 

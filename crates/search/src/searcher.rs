@@ -204,11 +204,11 @@ impl<'a> Searcher<'a> {
             + self.shared.request.noise.at(node.key)
     }
 
-    /// The evaluation plus the correction history, scaled down as the fifty-move rule comes near.
+    /// The evaluation plus the correction history, scaled down as men come off and as the fifty-move rule comes near.
     #[inline]
     pub fn corrected(&self, node: &Node, ply: usize, evaluation: i32) -> i32 {
         let clock = if self.shared.request.fifty_move_rule { node.halfmoves.min(FIFTY_MOVE_PLIES) } else { 0 };
-        let faded = evaluation * (256 - clock as i32) / 256;
+        let faded = evaluation * (256 - clock as i32) / 256 * (108 + i32::from(node.men)) / 128;
         (faded + self.history.correction(node, self.previous(ply, [1, 2]))).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }

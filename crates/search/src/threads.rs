@@ -63,6 +63,7 @@ impl Search {
     ) {
         self.hash.begin_search();
         self.histories.resize_with(request.threads.max(1), History::new);
+        self.histories.iter_mut().for_each(History::age);
         let shared = &Shared { request, hash: &self.hash, nodes: AtomicU64::new(0) };
         let (main, helpers) = self.histories.split_at_mut(1);
         let is_over = &AtomicBool::new(false);

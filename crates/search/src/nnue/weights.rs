@@ -14,7 +14,7 @@ pub const HIDDEN: usize = 128;
 pub const HIDDEN_ONE: i16 = 255;
 pub const OUTPUT_ONE: i32 = 64;
 /// The centipawns for an output of 1.
-pub const SCALE: i32 = 400;
+pub const SCALE: i32 = 270;
 
 /// A number for each hidden unit.
 #[derive(Clone, Copy)]

@@ -208,6 +208,15 @@ impl Node {
         checks.contains(legal.to()) || self.uncovers(legal, king, self.side(us))
     }
 
+    /// By role, from the pawn's: the squares from which a man of ours would attack the opponent's king.
+    #[inline]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let (king, occupied) = (self.king(!self.turn), self.occupied());
+        let (diagonal, straight) = (attacks::bishop_attacks(king, occupied), attacks::rook_attacks(king, occupied));
+        let (pawn, knight) = (attacks::pawn_attacks(!self.turn, king), attacks::knight_attacks(king));
+        [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY]
+    }
+
     /// Whether a lesser man attacks one of ours, by these [threats](Self::threats).
     #[inline]
     pub fn is_threatened(&self, threats: &[Bitboard; 6]) -> bool {
