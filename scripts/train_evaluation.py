@@ -36,7 +36,7 @@ RESULT_WEIGHT = 0.3
 STRETCH = 500
 # A zone learns for itself at this share of the rate, and is drawn back to the others as by this weight decay.
 ZONE_PACE, ZONE_PULL = 0.3, 1.0
-# The share of the network's own values in a label. They replace the scores of the weaker networks that played.
+# The share of the network's own values in a label, beside the scores of the weaker networks that played.
 OWN_SHARE = 0.6
 # For this last share of the steps the output weights are rounded as in the file, so that the others can make up for it.
 ROUNDED_SHARE = 0.15
@@ -146,7 +146,7 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="a network to go on from (default: random weights)")
     parser.add_argument("--epochs", type=int, default=4)
     parser.add_argument("--rate", type=float, default=2e-3, help="the learning rate at its peak")
-    parser.add_argument("--decay", type=float, default=0.9, help="the lambda of TD(lambda), for each ply")
+    parser.add_argument("--decay", type=float, default=0.87, help="the lambda of TD(lambda), for each ply")
     parser.add_argument("--out", type=Path, default=ROOT / "crates" / "search" / "models" / "evaluation.onnx")
     args = parser.parse_args()
     data = read(args.samples, args.decay)

@@ -11,8 +11,8 @@ const LEVELS: [(u32, f64, f64); 5] = [
     (1000, 110.0, 340.0),
     (1400, 430.0, 210.0),
     (1800, 1_300.0, 138.0),
-    (2200, 25_000.0, 24.0),
-    (2600, 140_000.0, 10.0),
+    (2200, 13_000.0, 34.0),
+    (2600, 75_000.0, 12.0),
 ];
 
 /// The ratings from which a player knows how to mate with a queen, a rook, and two minor pieces.
