@@ -135,7 +135,7 @@ impl Explainer {
         (self.exact, self.proven) = (None, None);
     }
 
-    /// The best `count` of these moves, or of all if there are none.
+    /// The best `count` moves.
     pub(super) fn lines(&mut self, game: &Game, count: usize) -> Result<Vec<Record>, EngineError> {
         let limits = self.limits.clone();
         self.analyst(game).lines(game, &limits, count)

@@ -12,7 +12,7 @@ use super::{
 const MOST_MOVES: usize = 384;
 /// What a flight from a lesser man's attack adds to a move's history, for each centipawn that flees.
 const ESCAPE: i32 = 30;
-/// The same for a check from a square that is not attacked.
+/// What a check from a square that is not attacked adds to it.
 const SAFE_CHECK: i32 = 12_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
