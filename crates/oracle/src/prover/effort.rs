@@ -79,6 +79,8 @@ pub struct Effort {
     shares_memory: bool,
     /// What it may hold before the system is asked again.
     granted_bytes: AtomicUsize,
+    /// What the proof-number searches hold, besides the store.
+    search_bytes: AtomicUsize,
     most_work: AtomicU64,
     spent_work: AtomicU64,
     watch: Option<Arc<Watch>>,
@@ -114,6 +116,7 @@ impl Effort {
             bytes: own.max(shared).into(),
             shares_memory: shared > own,
             granted_bytes: 0.into(),
+            search_bytes: 0.into(),
             most_work: patience.proof_work.unwrap_or(u64::MAX).into(),
             spent_work: 0.into(),
             watch,
@@ -181,8 +184,14 @@ impl Effort {
         self.bytes.load(Relaxed).saturating_sub(solving)
     }
 
+    /// From now on, leaves this much of the budget to the proof-number searches.
+    pub(super) fn set_aside(&self, bytes: usize) {
+        self.search_bytes.store(bytes, Relaxed);
+    }
+
     /// Drops planes until `needed` more fit the budget. It fails if those in use leave no room.
     pub(super) fn make_room(&self, store: &mut Store, needed: usize) -> Result<(), Shortfall> {
+        let needed = needed + self.search_bytes.load(Relaxed);
         self.heed_system(store.bytes(), needed);
         let room = self.bytes().checked_sub(needed).ok_or(Shortfall::Memory)?;
         let others = self.shelf.held_by_others(room.saturating_sub(store.bytes()));

@@ -17,12 +17,13 @@ use crate::{
     rules::{Case, Finding},
 };
 
-#[derive(Clone, Copy)]
 struct Known {
     for_white: Bounds,
     plies: u32,
     /// The side whose win is proven on the board, but not within the case's clock and repetitions.
     spoilable: Option<Color>,
+    /// The nodes in which its distance has been found.
+    measured: Vec<Node>,
 }
 
 pub struct Ledger<'a> {
@@ -30,8 +31,6 @@ pub struct Ledger<'a> {
     /// The position whose moves lead to the cases, if they are all of its moves.
     pub parent: Option<&'a Chess>,
     known: Vec<Known>,
-    /// For each case, the nodes in which its distance has been found.
-    measured: Vec<Vec<Node>>,
 }
 
 impl<'a> Ledger<'a> {
@@ -46,14 +45,15 @@ impl<'a> Ledger<'a> {
                 (None, Some(wdl)) => table_bounds(wdl, case),
                 (None, None) => Bounds::OPEN,
             };
-            known.push(Known { for_white: case.position.turn().fold_wb(bounds, -bounds), plies: 0, spoilable: None });
+            let for_white = case.position.turn().fold_wb(bounds, -bounds);
+            known.push(Known { for_white, plies: 0, spoilable: None, measured: Vec::new() });
         }
-        Self { cases, parent, known, measured: vec![Vec::new(); cases.len()] }
+        Self { cases, parent, known }
     }
 
     /// Whether the claim is proven or disproven for a case, or can never be proven.
     pub fn verdict(&self, claim: Claim, case: usize) -> Option<bool> {
-        let known = self.known[case];
+        let known = &self.known[case];
         if known.spoilable == Some(!claim.side) { Some(false) } else { claim.verdict(known.for_white) }
     }
 
@@ -119,7 +119,7 @@ impl<'a> Ledger<'a> {
         in_tree.retain(|&index| store.trees[claim.index()].contains_key(&self.cases[index].position));
         while let Some(first) = unmeasured.last().copied() {
             let proofs = store.proofs(claim, &self.cases[first].position);
-            match proofs.into_iter().find(|(node, _)| !self.measured[first].contains(node)) {
+            match proofs.into_iter().find(|(node, _)| !self.known[first].measured.contains(node)) {
                 Some((node, still)) => self.measure(claim, node, still, &mut unmeasured, store, effort)?,
                 None => drop(unmeasured.pop()),
             }
@@ -165,7 +165,7 @@ impl<'a> Ledger<'a> {
         }
         let distances = plies_to_win(store, effort, &node.with_exits(), &points, &drawn)?;
         for (index, plies) in indices.into_iter().zip(distances) {
-            self.measured[index].push(node.clone());
+            self.known[index].measured.push(node.clone());
             if self.take_distance(index, claim.side, plies) {
                 unmeasured.retain(|&other| other != index);
             }

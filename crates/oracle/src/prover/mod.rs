@@ -12,6 +12,7 @@ mod plan;
 mod scope;
 mod shelf;
 mod slice;
+mod snags;
 mod stage;
 mod store;
 #[cfg(test)]

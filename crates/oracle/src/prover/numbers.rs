@@ -7,13 +7,14 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Role};
 use torres_rules::{after, key, material_lead, men};
 use torres_tablebase::{MAX_MEN, Tablebase, Wdl};
 
 use super::{
     claim::{Claim, Goal},
     effort::Effort,
+    snags::{Snag, Snags},
     store::Store,
     tree::{Step, Tree},
 };
@@ -23,6 +24,8 @@ use crate::patience::{QUICK_MEN, Wait};
 pub const BYTES_PER_WORK: usize = 48;
 const SETTLED: u32 = u32::MAX / 4;
 const MOST_PLIES: u32 = 80;
+/// Our own underpromotions are seldom what proves a claim.
+const UNDERPROMOTION_DOUBT: u32 = 20;
 
 /// For the side to move: how far it is from getting its way, and how far from failing.
 #[derive(Clone, Copy)]
@@ -49,6 +52,8 @@ struct Entry {
     /// Whether the claiming side is to move.
     is_ours: bool,
     is_on_path: bool,
+    /// The last round in which the store was asked about it.
+    round: u8,
 }
 
 impl Entry {
@@ -62,43 +67,59 @@ fn settled(is_ours: bool, is_true: bool) -> Numbers {
 }
 
 pub struct ProofSearch<'a> {
-    claim: Claim,
-    store: &'a Store,
+    pub claim: Claim,
     effort: &'a Effort,
     tables_at_hand: Tablebase,
     entries: Vec<Entry>,
     edges: Vec<u32>,
     indices: FxHashMap<u64, u32>,
-    pub work: u64,
+    snags: Snags,
+    round: u8,
+    work: u64,
     most_work: u64,
 }
 
 impl<'a> ProofSearch<'a> {
-    pub fn new(claim: Claim, store: &'a Store, effort: &'a Effort, most_work: u64) -> Self {
-        let (entries, edges, indices) = Default::default();
+    pub fn new(claim: Claim, effort: &'a Effort) -> Self {
+        let (entries, edges, indices, snags) = Default::default();
         Self {
             claim,
-            store,
             effort,
             tables_at_hand: effort.tables.solved_only(),
             entries,
             edges,
             indices,
+            snags,
+            round: 0,
             work: 0,
-            most_work,
+            most_work: 0,
         }
     }
 
-    /// The steps that prove the claim, besides those that the store has.
-    pub fn prove(&mut self, root: &Chess) -> Option<Tree> {
-        let index = self.index_of(root, 0);
+    /// One round of so much more work, which goes on where the last stopped. Returns the steps that prove the claim,
+    /// besides those that the store has.
+    pub fn prove(&mut self, store: &Store, root: &Chess, work: u64) -> Option<Tree> {
+        let before = self.work;
+        (self.round, self.most_work) = (self.round + 1, before + work);
+        let index = self.index_of(store, root, 0, 0);
         while !self.entries[index].numbers.is_settled() && !self.is_spent() {
-            self.deepen(index, root, Numbers { success: SETTLED, failure: SETTLED }, 0);
+            self.deepen(store, index, root, Numbers { success: SETTLED, failure: SETTLED }, 0);
             if self.claim.goal == Goal::Hold && self.entries[index].is_proven() {
                 self.reopen();
             }
         }
-        if self.entries[index].is_proven() { self.gather(root) } else { None }
+        self.effort.count(self.work - before);
+        if self.entries[index].is_proven() { self.gather(store, root) } else { None }
+    }
+
+    /// Whether another round could prove the claim.
+    pub fn is_open(&self) -> bool {
+        self.entries.first().is_none_or(|root| !root.numbers.is_settled())
+    }
+
+    /// Those that are due for a try with slices.
+    pub fn snags(&mut self) -> Vec<Snag> {
+        self.snags.take_due(|index| index > 0 && !self.entries[index].numbers.is_settled())
     }
 
     fn is_spent(&self) -> bool {
@@ -106,7 +127,7 @@ impl<'a> ProofSearch<'a> {
     }
 
     /// Whether the claim is true, if that takes no search.
-    fn verdict(&mut self, position: &Chess, has_moves: bool) -> Option<bool> {
+    fn verdict(&mut self, store: &Store, position: &Chess, has_moves: bool) -> Option<bool> {
         let (claim, is_ours) = (self.claim, position.turn() == self.claim.side);
         if !has_moves && position.is_check() {
             return Some(!is_ours);
@@ -123,25 +144,22 @@ impl<'a> ProofSearch<'a> {
                 return Some(if is_ours { wdl } else { -wdl } >= least);
             }
         }
-        if self.store.proves(claim, position) {
-            Some(true)
-        } else {
-            self.store.proves(claim.denial(), position).then_some(false)
-        }
+        if store.proves(claim, position) { Some(true) } else { store.proves(claim.denial(), position).then_some(false) }
     }
 
-    fn index_of(&mut self, position: &Chess, ply: u32) -> usize {
+    /// The `doubt` is added to the proof number of a new entry.
+    fn index_of(&mut self, store: &Store, position: &Chess, ply: u32, doubt: u32) -> usize {
         let (next, key) = (self.entries.len(), key(position));
         let index = *self.indices.entry(key).or_insert(next as u32) as usize;
         if index == next {
             self.work += 1;
             let (moves, is_ours) = (position.legal_moves().len() as u32, position.turn() == self.claim.side);
-            let numbers = match self.verdict(position, moves > 0) {
+            let numbers = match self.verdict(store, position, moves > 0) {
                 Some(is_true) => settled(is_ours, is_true),
                 None => {
                     // A long line, or one that has cost material, is the less likely to prove the claim.
                     let behind = (-material_lead(position.board(), self.claim.side)).max(0) as u32;
-                    let more = ply / 4 + behind / 2;
+                    let more = ply / 4 + behind / 2 + doubt;
                     if is_ours {
                         Numbers { success: 1 + more, failure: moves }
                     } else {
@@ -149,7 +167,7 @@ impl<'a> ProofSearch<'a> {
                     }
                 }
             };
-            self.entries.push(Entry { numbers, edges: 0..0, best: 0, is_ours, is_on_path: false });
+            self.entries.push(Entry { numbers, edges: 0..0, best: 0, is_ours, is_on_path: false, round: self.round });
         }
         index
     }
@@ -159,10 +177,12 @@ impl<'a> ProofSearch<'a> {
         self.edges[start as usize..end as usize].iter().map(|&child| &self.entries[child as usize])
     }
 
-    fn expand(&mut self, index: usize, position: &Chess, moves: &[Move], ply: u32) {
+    fn expand(&mut self, store: &Store, index: usize, position: &Chess, moves: &[Move], ply: u32) {
         let start = self.edges.len() as u32;
         for &legal in moves {
-            let child = self.index_of(&after(position, legal), ply + 1);
+            let is_doubted = self.entries[index].is_ours && legal.promotion().is_some_and(|role| role != Role::Queen);
+            let doubt = if is_doubted { UNDERPROMOTION_DOUBT } else { 0 };
+            let child = self.index_of(store, &after(position, legal), ply + 1, doubt);
             self.edges.push(child as u32);
         }
         self.entries[index].edges = start..self.edges.len() as u32;
@@ -193,10 +213,15 @@ impl<'a> ProofSearch<'a> {
     }
 
     /// Searches below a position until one of its numbers reaches its `limit`.
-    fn deepen(&mut self, index: usize, position: &Chess, limit: Numbers, ply: u32) {
-        let moves = position.legal_moves();
-        if self.entries[index].edges.is_empty() {
-            self.expand(index, position, &moves, ply);
+    fn deepen(&mut self, store: &Store, index: usize, position: &Chess, limit: Numbers, ply: u32) {
+        let (moves, work_before) = (position.legal_moves(), self.work);
+        let is_stale = std::mem::replace(&mut self.entries[index].round, self.round) < self.round;
+        if is_stale && let Some(is_true) = self.verdict(store, position, true) {
+            let entry = &mut self.entries[index];
+            (entry.numbers, entry.edges) = (settled(entry.is_ours, is_true), 0..0);
+            return;
+        } else if self.entries[index].edges.is_empty() {
+            self.expand(store, index, position, &moves, ply);
         }
         self.entries[index].is_on_path = true;
         loop {
@@ -213,9 +238,10 @@ impl<'a> ProofSearch<'a> {
                 // A quarter more than it takes to be overtaken saves much going to and fro.
                 failure: limit.success.min(second + second / 4 + 1),
             };
-            self.deepen(child, &after(position, legal), limit, ply + 1);
+            self.deepen(store, child, &after(position, legal), limit, ply + 1);
         }
         self.entries[index].is_on_path = false;
+        self.snags.count(index, position, self.work - work_before);
     }
 
     /// Opens again each hold that was assumed on some path, and that its children do not bear out.
@@ -240,15 +266,15 @@ impl<'a> ProofSearch<'a> {
     }
 
     /// The proof of a position. Each step is checked anew, so it trusts neither the numbers nor the keys.
-    fn gather(&mut self, root: &Chess) -> Option<Tree> {
+    fn gather(&mut self, store: &Store, root: &Chess) -> Option<Tree> {
         let (mut tree, mut pending) = (Tree::default(), vec![root.clone()]);
         while let Some(position) = pending.pop() {
-            if tree.contains_key(&position) || self.store.trees[self.claim.index()].contains_key(&position) {
+            if tree.contains_key(&position) || store.trees[self.claim.index()].contains_key(&position) {
                 continue;
             }
             let moves = position.legal_moves();
-            let step = if self.verdict(&position, !moves.is_empty()) == Some(true) {
-                let proof = self.store.proofs(self.claim, &position).into_iter().next();
+            let step = if self.verdict(store, &position, !moves.is_empty()) == Some(true) {
+                let proof = store.proofs(self.claim, &position).into_iter().next();
                 proof.map_or(Step::End, |(node, still)| Step::Slice(Box::new(node), still))
             } else {
                 let entry = &self.entries[*self.indices.get(&key(&position))? as usize];

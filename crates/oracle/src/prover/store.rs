@@ -1,6 +1,9 @@
 //! The solved nodes and the trees that are in memory.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use rustc_hash::FxHashMap;
 use shakmaty::{Chess, Color, Position, Square};
@@ -26,6 +29,8 @@ struct Entry {
     turn: Color,
     plane: Arc<Plane>,
     used: u64,
+    /// Whether it has proven a position. Such planes are dropped last, as a search that is under way rests on them.
+    is_cited: AtomicBool,
 }
 
 impl Entry {
@@ -95,11 +100,17 @@ impl Store {
             return Arc::clone(&entry.plane);
         }
         self.clock += 1;
-        let entry = Entry { scope: node.scope, turn, plane: Arc::new(plane), used: self.clock };
+        let entry = Entry { scope: node.scope, turn, plane: Arc::new(plane), used: self.clock, is_cited: false.into() };
         let plane = Arc::clone(&entry.plane);
         self.bytes += entry.bytes();
         entries.push(entry);
         plane
+    }
+
+    pub fn forget_citations(&mut self) {
+        for entry in self.entries.values_mut().flatten() {
+            entry.is_cited = false.into();
+        }
     }
 
     /// If it holds more than this, it drops planes that nobody else holds until it is an eighth below, or has none.
@@ -110,7 +121,7 @@ impl Store {
             self.trees = Default::default();
         }
         let bytes = bytes - self.tree_bytes();
-        let order = |entry: &Entry| (entry.bytes() < LARGE_BYTES, entry.used);
+        let order = |entry: &Entry| (entry.is_cited.load(Relaxed), entry.bytes() < LARGE_BYTES, entry.used);
         let is_idle = |entry: &Entry| Arc::strong_count(&entry.plane) == 1;
         let idle = self.entries.values().flatten().filter(|entry| is_idle(entry));
         let mut idle = Vec::from_iter(idle.map(|entry| (order(entry), entry.bytes())));
@@ -142,6 +153,7 @@ impl Store {
                     && entry.scope.hope == Hope::None
                     && reaches(&entry.plane, claim.goal, point)
                 {
+                    entry.is_cited.store(true, Relaxed);
                     proofs.push((Node { slice: slice.clone(), goal: claim.goal, scope: entry.scope }, still));
                 }
             }

@@ -133,7 +133,7 @@ fn the_search_proves_only_true_claims_and_its_trees_come_back_from_their_bytes()
         let position = random_position(&ending.parse().unwrap(), Color::from_white(rng.bool()), &mut rng);
         let truth = Bounds::from(Outcome::of(TABLES.probe_wdl(&position).unwrap(), true));
         for claim in Claim::ALL {
-            let Some(steps) = ProofSearch::new(claim, &Store::default(), &effort, 10_000).prove(&position) else {
+            let Some(steps) = ProofSearch::new(claim, &effort).prove(&Store::default(), &position, 10_000) else {
                 continue;
             };
             assert_eq!(
@@ -155,11 +155,64 @@ fn the_search_proves_a_perpetual_check_with_more_pieces_than_a_slice_can_have() 
     let (effort, store) = (oracle().effort(&patience(u64::MAX, 0)), Store::default());
     let perpetual = game("6k1/6p1/8/7Q/8/8/qrr5/7K w", "");
     let proves = |goal| {
-        ProofSearch::new(Claim { side: Color::White, goal }, &store, &effort, WORK)
-            .prove(perpetual.position())
+        ProofSearch::new(Claim { side: Color::White, goal }, &effort)
+            .prove(&store, perpetual.position(), WORK)
             .is_some()
     };
     assert_eq!([proves(Goal::Hold), proves(Goal::Win)], [true, false]);
+}
+
+/// The position's own slice costs too much, and no search finds the mate with bishop and knight.
+#[test]
+fn a_slice_is_solved_where_the_search_is_stuck() {
+    let fork = game("q3k3/8/8/1N6/8/8/7K/2B5 w", "");
+    let proof = prove_within(&Oracle::new(tables_of(3)), &fork, 3 * WORK);
+    assert_eq!(named(&fork, &proof, Outcome::Win), ["Nc7+"]);
+}
+
+/// Each round's search goes on from the last, with whatever slices its snags have left in the store.
+#[test]
+fn searches_that_go_on_with_the_slices_of_their_snags_contradict_no_table() {
+    let (mut rng, mut later_proofs) = (fastrand::Rng::with_seed(27), 0);
+    let effort = Oracle::new(tables_of(3)).effort(&patience(u64::MAX, 0));
+    for ending in ["KPvKP", "KRvKP", "KBPvK", "KNPvK", "KPPvK"].repeat(12) {
+        let position = random_position(&ending.parse().unwrap(), Color::from_white(rng.bool()), &mut rng);
+        let truth = Bounds::from(Outcome::of(TABLES.probe_wdl(&position).unwrap(), true));
+        for claim in Claim::ALL {
+            let (mut search, mut store) = (ProofSearch::new(claim, &effort), Store::default());
+            for round in 0..4 {
+                if search.prove(&store, &position, 6_000).is_some() {
+                    let verdict = claim.verdict(position.turn().fold_wb(truth, -truth));
+                    assert_eq!(verdict, Some(true), "{claim:?} in {}", fen(&position));
+                    later_proofs += usize::from(round > 0 && store.bytes() > 0);
+                    break;
+                }
+                for snag in search.snags() {
+                    let (slice, point) = claim.locate(&snag.position, None).unwrap();
+                    let node =
+                        Node::new(slice, claim.goal, Scope { ration: UNRATIONED, movers: 1, ..Scope::NARROWEST });
+                    let plan = Plan::new(&effort, u64::MAX).of(&mut store, vec![(node, point.turn)]);
+                    plan.unwrap().run(&mut store).unwrap();
+                }
+            }
+        }
+    }
+    assert!(later_proofs > 3, "{later_proofs}");
+}
+
+#[test]
+fn a_plane_that_has_proven_a_position_is_dropped_last() {
+    let (effort, mut store) = (oracle().effort(&patience(u64::MAX, 0)), Store::default());
+    let claim = Claim { side: Color::White, goal: Goal::Win };
+    let [older, newer] =
+        ["8/8/8/8/8/k7/5PP1/7K w", "8/8/8/8/8/k7/6PP/7K w"].map(|fen| game(fen, "").position().clone());
+    for position in [&older, &newer] {
+        let node = Node { slice: claim.locate(position, None).unwrap().0, goal: claim.goal, scope: Scope::TABLE };
+        Plan::new(&effort, u64::MAX).of(&mut store, vec![(node, Color::White)]).unwrap().run(&mut store).unwrap();
+    }
+    assert!(store.proves(claim, &older));
+    store.shrink_to(store.bytes() - 1);
+    assert_eq!([&older, &newer].map(|position| store.proves(claim, position)), [true, false]);
 }
 
 #[test]

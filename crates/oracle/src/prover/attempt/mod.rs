@@ -1,8 +1,9 @@
 //! Tries the claims that are still open on some positions, the cheapest try first.
 
+mod search;
+
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use rayon::prelude::*;
 use shakmaty::{Chess, Color, Position};
 use torres_rules::after;
 
@@ -12,13 +13,11 @@ use super::{
     effort::{Effort, Shortfall},
     ledger::Ledger,
     node::Node,
-    numbers::{BYTES_PER_WORK, ProofSearch},
     plan::Plan,
     scope::Hope,
     slice::{Point, Slice},
     stage::Stage,
     store::{Store, reaches},
-    tree::adopt,
 };
 use crate::{obstacle::Obstacle, patience::Wait};
 
@@ -58,6 +57,10 @@ pub struct Attempt<'a> {
     proofs: Vec<Node>,
     /// The work on slices at which the next proof-number search is due, if any is.
     next_search: Option<u64>,
+    /// What the searches and their snags have spent. The rest is the work on slices.
+    search_work: u64,
+    /// Set for a snag: it ends once the effort has spent this much.
+    last_work: Option<u64>,
     /// Why some try was not made.
     pub shortfall: Option<Shortfall>,
 }
@@ -65,7 +68,16 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     /// Takes what earlier requests have proven. The proof's time runs from then on.
     pub fn new(store: &'a mut Store, effort: &'a Effort, ledger: Ledger<'a>) -> Self {
-        let mut attempt = Self { store, effort, ledger, proofs: Vec::new(), next_search: None, shortfall: None };
+        let mut attempt = Self {
+            store,
+            effort,
+            ledger,
+            proofs: Vec::new(),
+            next_search: None,
+            search_work: 0,
+            last_work: None,
+            shortfall: None,
+        };
         for claim in Claim::ALL {
             attempt.recall(claim);
         }
@@ -119,42 +131,10 @@ impl<'a> Attempt<'a> {
         self.answer(&questions, |ledger, claim| ledger.settles(claim, mover));
         // The slices can give no more. Where they were hopeless from the start, a game's clock is better spent elsewhere.
         let is_worth_a_try = questions.is_empty() || self.effort.wait == Wait::Fully;
-        self.search(4 * self.effort.spent().max(if is_worth_a_try { FIRST_SEARCH } else { 0 }));
+        if is_worth_a_try || self.effort.spent() >= FIRST_SEARCH / 4 {
+            self.search(8 * self.effort.spent().max(FIRST_SEARCH));
+        }
         self.next_search = None;
-    }
-
-    /// Tries a proof-number search on each claim that is open at the parent, with half as much work as the slices have had.
-    fn search(&mut self, slice_work: u64) {
-        let (Some(parent), effort) = (self.ledger.parent, self.effort) else { return };
-        let mut claims = Vec::from(Claim::ALL);
-        claims.retain(|&claim| self.ledger.is_open(claim, parent.turn()) && !self.store.proves(claim, parent));
-        if claims.is_empty() || slice_work < FIRST_SEARCH || effort.is_stopped() {
-            return;
-        }
-        let fitting = (effort.bytes() / 4 / BYTES_PER_WORK) as u64;
-        let work = (slice_work / 2).min(fitting.min(effort.affordable() / 2) / claims.len() as u64);
-        let outcome = effort.make_room(self.store, BYTES_PER_WORK * work as usize * claims.len()).and_then(|()| {
-            let store = &*self.store;
-            let searches = claims.par_iter().map(|&claim| {
-                let mut search = ProofSearch::new(claim, store, effort, work);
-                let steps = search.prove(parent);
-                effort.count(search.work);
-                log::debug!(
-                    "{claim:?} by search: {:?} steps, after work of {}",
-                    steps.as_ref().map(|steps| steps.len()),
-                    search.work
-                );
-                Some((claim, steps?))
-            });
-            for (claim, steps) in effort.on_threads(|| Ok(searches.flatten().collect::<Vec<_>>()))? {
-                adopt(self.store, effort, claim, steps)?;
-                self.recall(claim);
-            }
-            Ok(())
-        });
-        if let Err(shortfall) = outcome {
-            self.note(shortfall);
-        }
     }
 
     pub fn each(&mut self) {
@@ -201,14 +181,16 @@ impl<'a> Attempt<'a> {
                 tries.push(Reverse(Try { priority: priority(*spent, this.least_work, stage), ..this }));
                 continue;
             }
-            let slice_work = self.effort.spent() + this.least_work;
+            let slice_work = self.effort.spent() - self.search_work + this.least_work;
             if self.next_search.is_some_and(|due| slice_work >= due) {
-                self.search(slice_work);
+                // It keeps the threads less busy than a large slice does, and must leave time for one.
+                self.search(slice_work.min(self.effort.affordable() / 10));
                 self.next_search = Some(3 * slice_work);
                 tries.push(Reverse(this));
                 continue;
             }
             let (affordable, before) = (self.effort.affordable(), self.effort.spent());
+            let affordable = self.last_work.map_or(affordable, |last| affordable.min(last.saturating_sub(before)));
             let most_work = (3 * this.least_work).max(*spent / 2).max(LEAST_WORK).min(affordable);
             let outcome = self.make(question, stage, most_work);
             *spent += self.effort.spent() - before;
@@ -240,7 +222,8 @@ impl<'a> Attempt<'a> {
         let Question { claim, slice, points, .. } = question;
         let (effort, turn) = (self.effort, points[0].turn);
         let mut scope = stage.scope(slice, claim.goal);
-        scope.solves_five_men = scope.solves_five_men && effort.wants_five_men();
+        // A snag is not worth the long solve of a table.
+        scope.solves_five_men = scope.solves_five_men && self.last_work.is_none() && effort.wants_five_men();
         let by_tables = Node::by_tables(slice, claim.goal, scope, turn, effort);
         let node = by_tables.unwrap_or_else(|| Node::new(slice.clone(), claim.goal, scope));
         let plan = Plan::new(effort, most_work).of(self.store, vec![(node.clone(), turn)])?;
