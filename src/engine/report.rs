@@ -1,10 +1,10 @@
 //! What the engine tells its caller while it thinks.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use shakmaty::Move;
 
-use super::record::{Analysis, Record};
+use super::record::{Analysis, Score};
 
 pub enum Report<'a> {
     /// The best moves so far.
@@ -17,14 +17,16 @@ pub enum Report<'a> {
 pub struct Reporter<'a> {
     listener: &'a dyn Fn(Report<'_>),
     shown_depth: Cell<usize>,
-    /// Whether the latest analysis was held back.
-    is_behind: Cell<bool>,
-    shown_move: Cell<Option<Move>>,
+    shown_lines: RefCell<Vec<(Score, Vec<Move>)>>,
+}
+
+fn lines(analysis: &Analysis) -> Vec<(Score, Vec<Move>)> {
+    analysis.records.iter().map(|record| (record.score, record.line.clone())).collect()
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(listener: &'a dyn Fn(Report<'_>)) -> Self {
-        Self { listener, shown_depth: Cell::new(0), is_behind: Cell::new(false), shown_move: Cell::new(None) }
+        Self { listener, shown_depth: Cell::new(0), shown_lines: RefCell::default() }
     }
 
     pub fn say(&self, message: &str) {
@@ -33,9 +35,7 @@ impl<'a> Reporter<'a> {
 
     /// Shows an iteration of a search, unless an earlier search has gone deeper.
     pub fn show_iteration(&self, analysis: &mut Analysis) {
-        if analysis.depth < self.shown_depth.get() {
-            self.is_behind.set(true);
-        } else {
+        if analysis.depth >= self.shown_depth.get() {
             self.show(analysis);
         }
     }
@@ -45,15 +45,14 @@ impl<'a> Reporter<'a> {
         analysis.depth = analysis.depth.max(self.shown_depth.get());
         analysis.deepest = analysis.deepest.max(analysis.depth);
         self.shown_depth.set(analysis.depth);
-        self.is_behind.set(false);
-        self.shown_move.set(analysis.records.first().map(Record::first));
+        self.shown_lines.replace(lines(analysis));
         (self.listener)(Report::Analysis(analysis));
     }
 
     /// Makes sure that the final analysis is the last one shown. A search may have shown a line after the answer that
     /// overtook it.
     pub fn finish(&self, analysis: &mut Analysis) {
-        if self.is_behind.get() || self.shown_move.get() != analysis.records.first().map(Record::first) {
+        if *self.shown_lines.borrow() != lines(analysis) {
             self.show(analysis);
         }
     }
@@ -61,15 +60,13 @@ impl<'a> Reporter<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::cell::RefCell;
-
     use shakmaty::{Chess, Position};
 
     use super::*;
-    use crate::engine::Score;
+    use crate::engine::Record;
 
     #[test]
-    fn the_move_that_is_played_is_shown_last() {
+    fn the_move_that_is_played_is_shown_last_with_its_final_score() {
         let (moves, shown) = (Chess::new().legal_moves(), RefCell::new(Vec::new()));
         let listener = |report: Report<'_>| {
             if let Report::Analysis(analysis) = report {
@@ -84,5 +81,8 @@ mod tests {
         reporter.finish(&mut proven);
         reporter.finish(&mut proven);
         assert_eq!(*shown.borrow(), [moves[0], moves[1], moves[0]]);
+        proven.records[0].score = Score::Mate(9);
+        reporter.finish(&mut proven);
+        assert_eq!(shown.borrow().len(), 4);
     }
 }
