@@ -27,6 +27,8 @@ const LEAST_WORK: u64 = 2_000;
 const ARCHIVED_WORK: u64 = 500_000;
 /// The proof-number search first runs at this much work on slices, and again each time that has tripled.
 const FIRST_SEARCH: u64 = 100_000;
+/// It gets this much even if time is short, which is enough for most forced mates.
+const SHORT_SEARCH: u64 = 400_000;
 
 /// One claim about some positions of one slice.
 struct Question {
@@ -183,8 +185,9 @@ impl<'a> Attempt<'a> {
             }
             let slice_work = self.effort.spent() - self.search_work + this.least_work;
             if self.next_search.is_some_and(|due| slice_work >= due) {
-                // It keeps the threads less busy than a large slice does, and must leave time for one.
-                self.search(slice_work.min(self.effort.affordable() / 10));
+                // The search keeps the threads less busy than a large slice does, and must leave time for one.
+                let left = self.effort.affordable();
+                self.search(slice_work.min(left / 10).max(SHORT_SEARCH.min(left / 2)));
                 self.next_search = Some(3 * slice_work);
                 tries.push(Reverse(this));
                 continue;
