@@ -1,11 +1,14 @@
+use std::time::Duration;
+
 use shakmaty::{Chess, Color, EnPassantMode, Position, Square};
 use torres_motifs::{chosen, pool::GAMES};
+use torres_oracle::Wait;
 use torres_rules::{Game, after_line, fen, from_setup, parse_fen, parse_move, random_position};
 
 use super::*;
 use crate::{
-    engine::Limits,
-    testing::{engine, game},
+    engine::{Limits, Record, Score},
+    testing::{engine, game, oracle},
 };
 
 type Entry = torres_motifs::Entry<Scene>;
@@ -193,5 +196,17 @@ fn a_library_that_cannot_be_used_is_refused_with_the_cause() {
     ] {
         let message = Library::parse(&text).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_trade_into_a_lost_ending_is_named_however_the_line_goes_on() {
+    let after = |moves| game("8/2k1r3/8/2p5/2P4P/3KR3/8/8 b", moves);
+    let record = |score, line| Record::new(Score::Centipawns(score), after(line).moves().to_vec());
+    let mut explainer = Explainer::for_positions(oracle(), Wait::Briefly, Duration::ZERO);
+    for line in ["e7e3 d3e3 c7d7 e3e4 d7e6 h4h5", "e7e3 d3e3 c7b6 h4h5 b6a5 h5h6 a5b4 h6h7 b4c3 h7h8q c3c4 h8e5 c4b4"] {
+        let (best, trade) = (record(-150, "e7h7 e3h3 h7h5"), record(-900, line));
+        let comment = explainer.compare(&after(""), best, Some(trade)).unwrap().comment.unwrap();
+        assert_eq!(comment.wrong, "Rxe3+ trades into a lost pawn ending (2. Kxe3).", "{line}");
     }
 }

@@ -65,6 +65,9 @@ fn of_story(story: &Story<'_>, score: Score) -> Vec<Idea> {
     let is_slight = |idea: &Idea| idea.theme.is_plain() && (idea.gain == Some(1) || is_late(idea));
     if found.iter().all(|idea| is_slight(idea) || idea.theme.is_strategic()) && !is_by_rule {
         found.extend(positional::find(story));
+    } else if found.iter().all(|idea| is_late(idea) || is_slight(idea) || idea.theme.is_strategic()) && !is_by_rule {
+        // What comes late in the ending is only the fruit of the trade.
+        found.extend(story.rival.and_then(|rival| positional::trade(story, rival)));
     }
     found.sort_by_key(|idea| {
         let is_slow = idea.theme.is_strategic() && idea.ply > 1;

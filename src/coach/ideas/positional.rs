@@ -44,7 +44,7 @@ fn traded_down(line: &Line) -> Option<usize> {
     (!is_pawn_ending(line.before(0)) && is_ending(line.after(last)) && is_even && has_lost_pieces).then_some(last)
 }
 
-fn trade(story: &Story<'_>, rival: &Line) -> Option<Idea> {
+pub fn trade(story: &Story<'_>, rival: &Line) -> Option<Idea> {
     let last = traded_down(&story.line).filter(|_| traded_down(rival).is_none())?;
     let end = story.line.after(last);
     let proven = story.what_if.proven_after_trade(end, story.player);
