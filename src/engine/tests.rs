@@ -286,7 +286,8 @@ fn the_reported_depth_never_falls() {
         }
     };
     let reporter = report::Reporter::new(&listener);
-    let at = |depth| Analysis { depth, ..Analysis::default() };
+    let record = |depth| Record::new(Score::Centipawns(depth as i32), Vec::new());
+    let at = |depth| Analysis { depth, records: vec![record(depth)], ..Analysis::default() };
     for depth in [8, 9, 1, 2, 9, 10, 3] {
         reporter.show_iteration(&mut at(depth));
     }
