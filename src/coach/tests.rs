@@ -201,12 +201,15 @@ fn a_library_that_cannot_be_used_is_refused_with_the_cause() {
 
 #[test]
 fn a_trade_into_a_lost_ending_is_named_however_the_line_goes_on() {
-    let after = |moves| game("8/2k1r3/8/2p5/2P4P/3KR3/8/8 b", moves);
-    let record = |score, line| Record::new(Score::Centipawns(score), after(line).moves().to_vec());
+    let after = |moves: &str| game("8/3r1k2/8/5p2/P4P2/3RK3/8/8 b", moves);
+    let record = |score, line: &str| Record::new(score, after(line).moves().to_vec());
     let mut explainer = Explainer::for_positions(oracle(), Wait::Briefly, Duration::ZERO);
-    for line in ["e7e3 d3e3 c7d7 e3e4 d7e6 h4h5", "e7e3 d3e3 c7b6 h4h5 b6a5 h5h6 a5b4 h6h7 b4c3 h7h8q c3c4 h8e5 c4b4"] {
-        let (best, trade) = (record(-150, "e7h7 e3h3 h7h5"), record(-900, line));
-        let comment = explainer.compare(&after(""), best, Some(trade)).unwrap().comment.unwrap();
-        assert_eq!(comment.wrong, "Rxe3+ trades into a lost pawn ending (2. Kxe3).", "{line}");
+    let line = "d7d3 e3d3 f7e6 a4a5 e6d5 a5a6 d5e6 d3d4 e6d6 a6a7 d6c7 a7a8q c7d6 a8d5 d6c7 \
+                d4c5 c7b8 d5d7 b8a8 c5b6 a8b8 d7b7";
+    for (score, plies) in [(Score::Centipawns(-900), 6), (Score::Centipawns(-900), 14), (Score::Mate(-11), 22)] {
+        let trade = record(score, &Vec::from_iter(line.split(' ').take(plies)).join(" "));
+        let best = record(Score::Centipawns(-150), "d7a7 d3a3 a7a5");
+        let explanation = explainer.compare(&after(""), best, Some(trade)).unwrap();
+        assert_eq!(explanation.comment.unwrap().wrong, "Rxd3+ trades into a lost pawn ending (2. Kxd3).", "{plies}");
     }
 }

@@ -60,12 +60,12 @@ fn of_story(story: &Story<'_>, score: Score) -> Vec<Idea> {
         found.extend(endgames::find(story));
     }
     found.retain(|idea| is_in_proportion(idea, story));
-    let is_late =
-        |idea: &Idea| idea.last_blow() > story.first() + 4 && idea.gain.is_some_and(|gain| gain < tactics::MATE);
+    let is_far = |idea: &Idea| idea.last_blow() > story.first() + 4;
+    let is_late = |idea: &Idea| is_far(idea) && idea.gain.is_some_and(|gain| gain < tactics::MATE);
     let is_slight = |idea: &Idea| idea.theme.is_plain() && (idea.gain == Some(1) || is_late(idea));
     if found.iter().all(|idea| is_slight(idea) || idea.theme.is_strategic()) && !is_by_rule {
         found.extend(positional::find(story));
-    } else if found.iter().all(|idea| is_late(idea) || is_slight(idea) || idea.theme.is_strategic()) && !is_by_rule {
+    } else if found.iter().all(|idea| is_far(idea) || is_slight(idea) || idea.theme.is_strategic()) && !is_by_rule {
         // What comes late in the ending is only the fruit of the trade.
         found.extend(story.rival.and_then(|rival| positional::trade(story, rival)));
     }
