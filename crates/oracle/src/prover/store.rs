@@ -19,7 +19,7 @@ use super::{
 
 /// About what the hash table and the allocator spend on a plane.
 const ENTRY_BYTES: usize = 256;
-/// Planes of this size or more are dropped before any that are smaller.
+/// Planes of this size or more are dropped before any that are smaller, unless they are cited.
 const LARGE_BYTES: usize = 8 << 20;
 /// Once this much has been dropped, it is handed back to the system.
 const TRIMMED_BYTES: usize = 4 << 20;
