@@ -213,3 +213,14 @@ fn a_trade_into_a_lost_ending_is_named_however_the_line_goes_on() {
         assert_eq!(explanation.comment.unwrap().wrong, "Rxd3+ trades into a lost pawn ending (2. Kxd3).", "{plies}");
     }
 }
+
+#[test]
+fn a_late_promotion_does_not_hide_a_trade_into_a_lost_ending() {
+    let after = |moves| game("8/2k1r3/8/2p5/2P4P/3KR3/8/8 b", moves);
+    let record = |score, line| Record::new(Score::Centipawns(score), after(line).moves().to_vec());
+    let best = record(-150, "e7h7 e3h3 h7h5");
+    let trade = record(-900, "e7e3 d3e3 c7b6 h4h5 b6a5 h5h6 a5b4 h6h7 b4c3 h7h8q c3c4 h8e5 c4b4");
+    let mut explainer = Explainer::for_positions(oracle(), Wait::Briefly, Duration::ZERO);
+    let comment = explainer.compare(&after(""), best, Some(trade)).unwrap().comment.unwrap();
+    assert_eq!(comment.wrong, "Rxe3+ trades into a lost pawn ending (2. Kxe3).");
+}
